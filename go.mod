@@ -1,0 +1,3 @@
+module github.com/llspv/llspv
+
+go 1.24

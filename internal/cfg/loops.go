@@ -1,0 +1,69 @@
+package cfg
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/ir"
+)
+
+// Loops is the nest of natural loops. A loop is named by its header.
+type Loops struct {
+	// Of is the innermost loop of a block, which for a header is its own; Parent is the loop around a loop.
+	Of, Parent []ir.Block
+}
+
+// Latches yields the blocks that branch back to a header, once for each edge.
+func (g *Graph) Latches(header ir.Block) []ir.Block {
+	var latches []ir.Block
+	for _, pred := range g.Preds(header) {
+		if g.Reachable(pred) && g.Dominates(header, pred) {
+			latches = append(latches, pred)
+		}
+	}
+	return latches
+}
+
+// Loops finds the natural loops. If more is not nil, it names further blocks, dominated by
+// a header, that are to be part of its loop along with the paths to them.
+func (g *Graph) Loops(more map[ir.Block][]ir.Block) Loops {
+	l := Loops{Of: slices.Repeat([]ir.Block{None}, len(g.Rank)), Parent: slices.Repeat([]ir.Block{None}, len(g.Rank))}
+	// outermost leads, with path halving, from a header to the outermost loop found so far around it.
+	outermost := make([]ir.Block, len(g.Rank))
+	for _, header := range slices.Backward(g.Order) {
+		pending := g.Latches(header)
+		if len(pending) == 0 {
+			continue
+		}
+		l.Of[header], outermost[header] = header, header
+		for pending = append(pending, more[header]...); len(pending) > 0; {
+			b := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
+			switch {
+			case !g.Reachable(b):
+				continue
+			case l.Of[b] == None:
+				l.Of[b] = header
+			default:
+				for b = l.Of[b]; outermost[b] != b; b = outermost[b] {
+					outermost[b] = outermost[outermost[b]]
+				}
+				if b == header {
+					continue
+				}
+				l.Parent[b], outermost[b] = header, header
+			}
+			pending = append(pending, g.Preds(b)...)
+		}
+	}
+	return l
+}
+
+// Contains reports whether b is in the loop, or in one inside it. Every block is in None.
+func (l *Loops) Contains(loop, b ir.Block) bool {
+	for inner := l.Of[b]; inner != None; inner = l.Parent[inner] {
+		if inner == loop {
+			return true
+		}
+	}
+	return loop == None
+}

@@ -1,0 +1,98 @@
+package ir
+
+// AttrFlags are the attributes that bear on SPIR-V. The readers skip the others.
+type AttrFlags uint32
+
+const (
+	ZeroExt AttrFlags = 1 << iota
+	SignExt
+	NoAlias
+	NoCapture
+	ByVal
+	ByRef
+	StructRet
+	ElementType
+	// ReadOnly and ReadNone are said of a pointer, or of all the memory that a function can reach.
+	ReadOnly
+	ReadNone
+	AlwaysInline
+	NoInline
+	OptNone
+	NoUnwind
+	WillReturn
+	Convergent
+	NoBuiltin
+)
+
+// AttrNames are the keywords of the flags, by bit.
+var AttrNames = [...]string{"zeroext", "signext", "noalias", "nocapture", "byval", "byref", "sret", "elementtype",
+	"readonly", "readnone", "alwaysinline", "noinline", "optnone", "nounwind", "willreturn", "convergent", "nobuiltin"}
+
+// Typed are the attributes that name a pointee.
+const Typed = ByVal | ByRef | StructRet | ElementType
+
+// Attrs are those of a function, a parameter or a result.
+type Attrs struct {
+	Flags AttrFlags
+	Align Align
+	// Pointee is named by a Typed attribute, or else is what a typed pointer pointed to.
+	Pointee         Type
+	Dereferenceable uint64
+	Strings         []StringAttr
+}
+
+type StringAttr struct{ Key, Value string }
+
+func (a *Attrs) Has(flags AttrFlags) bool { return a.Flags&flags != 0 }
+
+// Text returns the value of a string attribute.
+func (a *Attrs) Text(key string) (string, bool) {
+	for _, s := range a.Strings {
+		if s.Key == key {
+			return s.Value, true
+		}
+	}
+	return "", false
+}
+
+// Merge adds the attributes of a group.
+func (a *Attrs) Merge(group *Attrs) {
+	a.Flags |= group.Flags
+	a.Align, a.Dereferenceable = max(a.Align, group.Align), max(a.Dereferenceable, group.Dereferenceable)
+	if group.Pointee != 0 {
+		a.Pointee = group.Pointee
+	}
+	if a.Strings == nil {
+		a.Strings = group.Strings[:len(group.Strings):len(group.Strings)]
+	} else {
+		a.Strings = append(a.Strings, group.Strings...)
+	}
+}
+
+// Attachment is metadata on a global or an instruction.
+type Attachment struct {
+	Kind string
+	Node Meta
+}
+
+type Attachments []Attachment
+
+// Find returns the first attachment of a kind, or zero.
+func (as Attachments) Find(kind string) Meta {
+	for _, a := range as {
+		if a.Kind == kind {
+			return a.Node
+		}
+	}
+	return 0
+}
+
+// KeptOnInstructions reports whether any pass looks at an attachment of that kind, other than !dbg.
+func KeptOnInstructions(kind string) bool {
+	switch kind {
+	case "llvm.loop", "nontemporal", "alias.scope", "noalias", "fpmath", "spirv.Decorations",
+		"spirv.DecorationCacheControlINTEL", "hlsl.controlflow.hint":
+		return true
+	}
+	return false
+}

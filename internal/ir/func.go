@@ -1,0 +1,294 @@
+package ir
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+)
+
+// Func is a function. Its current signature is Result and the types of Params.
+type Func struct {
+	*Global
+	// Defined is known before the body is read.
+	Defined, Kernel, Variadic bool
+	Result                    Type
+	Params                    []Value
+	Attrs, ResultAttrs        Attrs
+	ParamAttrs                []Attrs
+	// Intrinsic is the one that a declaration stands for.
+	Intrinsic Intrinsic
+	// Index is the place in Module.Funcs, or -1.
+	Index int
+
+	Body
+	// Order lists the blocks that are part of the function, the entry first.
+	Order    []Block
+	attached map[Value]Attachments
+}
+
+// Body is the memory of a function's code.
+type Body struct {
+	// Insts is indexed by Value; entry 0 is unused. Only those listed in a block are part of the function.
+	Insts  []Inst
+	Blocks []BlockInfo
+	pool   []Value
+	lists  []Value // backs the blocks' lists
+	names  []string
+	locs   []Loc
+}
+
+type BlockInfo struct {
+	Insts []Value
+	Name  string
+	Merge Merge
+}
+
+// Merge makes a block the header of a structured construct.
+type Merge struct {
+	Kind            MergeKind
+	Block, Continue Block
+	Hint            Meta // the !llvm.loop of a loop
+}
+
+type MergeKind uint8
+
+const (
+	NoMerge MergeKind = iota
+	SelectionMerge
+	LoopMerge
+)
+
+// LocID is a handle of a Loc in one function. Zero is none.
+type LocID uint32
+
+// Loc is a DILocation.
+type Loc struct {
+	Line, Column     uint32
+	Scope, InlinedAt Meta
+}
+
+// NewFunc makes g a declaration of the function type t, not yet listed in the module.
+func (x *Interner) NewFunc(g *Global, t Type) *Func {
+	info := x.Info(t)
+	count := len(info.Fields)
+	f := &Func{Global: g, Result: info.Elem, Variadic: info.Variadic, Index: -1,
+		Params: make([]Value, count), ParamAttrs: make([]Attrs, count), Intrinsic: LookupIntrinsic(g.Name)}
+	f.Insts = make([]Inst, count+1)
+	for i, param := range info.Fields {
+		f.Params[i], f.Insts[i+1] = Value(i+1), Inst{Op: Param, Type: param, Pos: g.Pos}
+	}
+	g.Type, g.Func = t, f
+	return f
+}
+
+func (m *Module) AddFunc(f *Func) {
+	f.Index = len(m.Funcs)
+	m.Funcs = append(m.Funcs, f)
+}
+
+// SetFuncs replaces the module's list of functions.
+func (m *Module) SetFuncs(funcs []*Func) {
+	m.Funcs = funcs
+	for i, f := range funcs {
+		f.Index = i
+	}
+}
+
+// IsEntry reports whether f is a kernel or a shader's entry point.
+func (f *Func) IsEntry() bool {
+	_, shader := f.Attrs.Text("hlsl.shader")
+	return f.Defined && (f.Kernel || shader)
+}
+
+// Args are an instruction's operands. They can be changed in place until an instruction is added.
+func (f *Func) Args(in *Inst) []Value { return f.pool[in.at : in.at+in.count : in.at+in.count] }
+
+// Operands is Args by handle.
+func (f *Func) Operands(v Value) []Value { return f.Args(&f.Insts[v]) }
+
+// SetOperands gives an instruction another number of operands.
+func (f *Func) SetOperands(v Value, args ...Value) {
+	f.Insts[v].at, f.Insts[v].count = uint32(len(f.pool)), uint32(len(args))
+	f.pool = append(f.pool, args...)
+}
+
+// NewInst makes an instruction that is in no block yet.
+func (f *Func) NewInst(in *Inst, args []Value) Value {
+	f.Insts = append(f.Insts, *in)
+	made := &f.Insts[len(f.Insts)-1]
+	made.at, made.count = uint32(len(f.pool)), uint32(len(args))
+	f.pool = append(f.pool, args...)
+	return Value(len(f.Insts) - 1)
+}
+
+// NewBlock makes a block that is not in Order yet.
+func (f *Func) NewBlock(name string) Block {
+	f.Blocks = append(f.Blocks, BlockInfo{Name: name})
+	return Block(len(f.Blocks) - 1)
+}
+
+// SetBlock gives a block a copy of a list of instructions.
+func (f *Func) SetBlock(b Block, insts []Value) {
+	start := len(f.lists)
+	f.lists = append(f.lists, insts...)
+	f.Blocks[b].Insts = f.lists[start:len(f.lists):len(f.lists)]
+}
+
+// EndBlock puts a block next in Order, with all the instructions made since first.
+func (f *Func) EndBlock(b Block, first Value) {
+	start := len(f.lists)
+	for v := first; int(v) < len(f.Insts); v++ {
+		f.lists = append(f.lists, v)
+	}
+	f.Blocks[b].Insts = f.lists[start:len(f.lists):len(f.lists)]
+	f.Order = append(f.Order, b)
+}
+
+func (f *Func) Terminator(b Block) Value {
+	list := f.Blocks[b].Insts
+	return list[len(list)-1]
+}
+
+// Phis are the instructions at the start of a block that are phis.
+func (f *Func) Phis(b Block) []Value {
+	list := f.Blocks[b].Insts
+	count := 0
+	for count < len(list) && f.Insts[list[count]].Op == Phi {
+		count++
+	}
+	return list[:count]
+}
+
+// All yields the instructions in order.
+func (f *Func) All(yield func(Value, *Inst) bool) {
+	for _, b := range f.Order {
+		for _, v := range f.Blocks[b].Insts {
+			if !yield(v, &f.Insts[v]) {
+				return
+			}
+		}
+	}
+}
+
+func (f *Func) NameOf(v Value) string {
+	if name := f.Insts[v].name; name != 0 {
+		return f.names[name-1]
+	}
+	return ""
+}
+
+func (f *Func) SetName(v Value, name string) {
+	if f.Insts[v].name = 0; name != "" {
+		f.names = append(f.names, name)
+		f.Insts[v].name = uint32(len(f.names))
+	}
+}
+
+func (f *Func) Loc(id LocID) Loc {
+	if id == 0 {
+		return Loc{}
+	}
+	return f.locs[id-1]
+}
+
+// NewLoc reuses the last location if it is the same, as it is for many neighbours.
+func (f *Func) NewLoc(loc Loc) LocID {
+	if loc.Scope == 0 {
+		return 0
+	}
+	if len(f.locs) == 0 || f.locs[len(f.locs)-1] != loc {
+		f.locs = append(f.locs, loc)
+	}
+	return LocID(len(f.locs))
+}
+
+func (f *Func) Attachments(v Value) Attachments {
+	if f.Insts[v].Flags&attached == 0 {
+		return nil
+	}
+	return f.attached[v]
+}
+
+func (f *Func) Attach(v Value, more ...Attachment) {
+	if len(more) == 0 {
+		return
+	}
+	if f.attached == nil {
+		f.attached = map[Value]Attachments{}
+	}
+	f.attached[v] = slices.Concat(f.Attachments(v), more)
+	f.Insts[v].Flags |= attached
+}
+
+// LocAt is the source location of the instruction read at pos.
+func (f *Func) LocAt(pos diag.Pos) Loc {
+	for i := range f.Insts {
+		if in := &f.Insts[i]; in.Pos == pos && in.Loc != 0 {
+			return f.Loc(in.Loc)
+		}
+	}
+	return Loc{}
+}
+
+// Borrow moves f's parameters into a worker's buffers, where its body can grow without making garbage.
+func (f *Func) Borrow(spare *Body) {
+	f.Body = Body{Insts: append(spare.Insts[:0], f.Insts...), names: append(spare.names[:0], f.names...),
+		Blocks: spare.Blocks[:0], pool: spare.pool[:0], lists: spare.lists[:0], locs: spare.locs[:0]}
+}
+
+// GiveBack moves f's body to memory of its own, just large enough, and returns the buffers.
+func (f *Func) GiveBack(spare *Body) {
+	*spare = f.Body
+	f.Body = Body{Insts: slices.Clone(f.Insts), Blocks: slices.Clone(f.Blocks), pool: slices.Clone(f.pool),
+		names: slices.Clone(f.names), locs: slices.Clone(f.locs)}
+	count := 0
+	for _, b := range f.Order {
+		count += len(f.Blocks[b].Insts)
+	}
+	f.lists = make([]Value, 0, count)
+	for _, b := range f.Order {
+		f.SetBlock(b, f.Blocks[b].Insts)
+	}
+}
+
+// DropBody makes f a declaration.
+func (f *Func) DropBody() { f.Defined, f.Order = false, nil }
+
+// TypeOf is the type of an operand of f.
+func (m *Module) TypeOf(f *Func, v Value) Type {
+	switch v & tagMask {
+	case 0:
+		return f.Insts[v].Type
+	case tagConst:
+		return m.Const(v).Type
+	case tagMeta:
+		return Metadata
+	}
+	return Label
+}
+
+// Indexed is the type that the indices of a GEP, after the first, or of an extractvalue lead to.
+// It is zero if they do not fit t.
+func (x *Interner) Indexed(t Type, indices []Value) Type {
+	for _, index := range indices {
+		info := x.Info(t)
+		switch {
+		case index.IsLiteral():
+			if !info.IsAggregate() || uint64(index.Index()) >= info.Count() {
+				return 0
+			}
+			t = info.Member(uint64(index.Index()))
+		case info.Kind == KindStruct:
+			field, ok := x.Unsigned(x.Uniform(index))
+			if !ok || field >= info.Count() || x.Scalar(x.Const(index).Type) != I32 {
+				return 0
+			}
+			t = info.Fields[field]
+		case info.Kind == KindArray || info.Kind == KindVector:
+			t = info.Elem
+		default:
+			return 0
+		}
+	}
+	return t
+}

@@ -1,0 +1,66 @@
+package ir
+
+import "strings"
+
+// Intrinsic is one of LLVM's intrinsics, whatever its overloaded types. Zero is none.
+type Intrinsic uint16
+
+// String is the name without "llvm." and without types.
+func (id Intrinsic) String() string       { return intrinsics[id].name }
+func (id Intrinsic) Signature() Signature { return intrinsics[id].signature }
+func (id Intrinsic) HasEffect() bool      { return intrinsics[id].effect }
+
+// IsSPV reports whether the intrinsic is one of the SPIR-V target's own.
+func (id Intrinsic) IsSPV() bool { return id >= HandleFromBinding }
+
+// LookupIntrinsic finds the intrinsic that a function's name stands for, or zero.
+func LookupIntrinsic(function string) Intrinsic {
+	name, ok := strings.CutPrefix(function, "llvm.")
+	if !ok || name == "" {
+		return 0
+	}
+	for _, spelling := range otherSpellings {
+		if rest, ok := strings.CutPrefix(name, spelling[0]); ok {
+			name = spelling[1] + rest
+			break
+		}
+	}
+	for id := 1; id < len(intrinsics); id++ {
+		if known := intrinsics[id].name; known[0] == name[0] && strings.HasPrefix(name, known) && isOverloadSuffix(name[len(known):]) {
+			return Intrinsic(id)
+		}
+	}
+	return 0
+}
+
+// otherSpellings are old names, and variants that mean the same here.
+var otherSpellings = [...][2]string{
+	{"experimental.vector.", "vector."},
+	{"experimental.stepvector", "stepvector"},
+	{"memcpy.inline", "memcpy"},
+	{"memset.inline", "memset"},
+	{"expect.with.probability", "expect"},
+	{"allow.ubsan.check", "allow.runtime.check"},
+	{"flt.rounds", "get.rounding"},
+	{"preserve.static.offset", "ssa.copy"},
+	{"spv.wave.getlaneindex", "spv.subgroup.local.invocation.id"},
+}
+
+// isOverloadSuffix tells the mangled types after an intrinsic's name from more of a longer name.
+func isOverloadSuffix(suffix string) bool {
+	if suffix == "" {
+		return true
+	}
+	if suffix[0] != '.' {
+		return false
+	}
+	first, _, _ := strings.Cut(suffix[1:], ".")
+	digit := strings.IndexAny(first, "0123456789")
+	if digit > 0 && digit <= 4 {
+		switch first[:digit] {
+		case "i", "f", "bf", "v", "p", "a", "b", "nxv", "ppcf":
+			return !strings.HasSuffix(first, "packed")
+		}
+	}
+	return first == "tspirv" || strings.HasPrefix(first, "s_") || strings.HasPrefix(first, "sl_")
+}

@@ -1,0 +1,161 @@
+package ir
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/llspv/llspv/internal/spirv"
+)
+
+var flagNames = [...]string{"nuw", "nsw", "inbounds", "volatile", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"}
+
+// mnemonic is an instruction's name with the words that follow it.
+func mnemonic(in *Inst) string {
+	text := in.Op.String() + when(in.Order != NotAtomic && (in.Op == Load || in.Op == Store), " atomic")
+	for bit, name := range flagNames {
+		text += when(in.Flags&(1<<bit) != 0, " "+name)
+	}
+	switch in.Op {
+	case ICmp, FCmp:
+		text += " " + in.Pred().String()
+	case AtomicRMW:
+		text += " " + RMWNames[in.RMW()]
+	}
+	return text
+}
+
+func (p *printer) instruction(v Value, in *Inst) {
+	f, args := p.f, p.f.Args(in)
+	switch in.Op {
+	case Converge:
+		p.token = args[0]
+		return
+	case DbgValue, DbgDeclare:
+		p.line("    %v(%s, %s, %s, %s)", in.Op, p.typed(args[0]), p.value(args[1]), p.value(args[2]), p.location(f.Loc(in.Loc)))
+		return
+	case Construct:
+		p.construct(v, in.Type, args)
+		return
+	}
+	shown := *in
+	if in.Op != FCmp && p.ScalarKind(in.Type) != KindFloat {
+		shown.Flags &^= FastMath
+	}
+	text := mnemonic(&shown) + " " + p.operands(in, args, false) + p.attachments(", ", f.Attachments(v))
+	if in.Loc != 0 {
+		text += ", !dbg " + p.location(f.Loc(in.Loc))
+	}
+	p.line("  %s%s", when(in.Type != Void, "%"+p.values[v]+" = "), strings.TrimSpace(text))
+	p.token = 0
+}
+
+func (p *printer) operands(in *Inst, args []Value, constant bool) string {
+	all := func() string { return list(mapped(args, p.typed)) }
+	switch op := in.Op; {
+	case op == Ret && len(args) == 0:
+		return "void"
+	case (op.IsBinary() || op == ICmp || op == FCmp) && !constant:
+		return p.typed(args[0]) + ", " + p.value(args[1])
+	case op.IsCast():
+		return all() + " to " + p.TypeName(in.Type)
+	case op == Switch:
+		text := p.typed(args[0]) + ", " + p.typed(args[1]) + " ["
+		for i := 2; i < len(args); i += 2 {
+			text += "\n    " + p.typed(args[i]) + ", " + p.typed(args[i+1])
+		}
+		return text + " ]"
+	case op == Phi:
+		var edges []string
+		for i := 0; i < len(args); i += 2 {
+			edges = append(edges, fmt.Sprintf("[ %s, %s ]", p.value(args[i]), p.value(args[i+1])))
+		}
+		return p.TypeName(in.Type) + " " + list(edges)
+	case op == Shuffle:
+		lanes := mapped(args[2:], func(lane Value) string {
+			return "i32 " + when(lane.Index() == UndefLane, "poison") + when(lane.Index() != UndefLane, p.value(lane))
+		})
+		return fmt.Sprintf("%s, %s, <%d x i32> <%s>", p.typed(args[0]), p.typed(args[1]), len(lanes), list(lanes))
+	case op == GEP:
+		return p.TypeName(in.Elem()) + ", " + all()
+	case op == Alloca:
+		space := p.Space(in.Type)
+		return p.TypeName(in.Elem()) + when(args[0] != p.Word(1), ", "+all()) + alignSuffix(in.Align) +
+			when(space != 0, ","+spaceSuffix(space))
+	case op >= Load && op <= AtomicRMW:
+		return when(op == Load, p.TypeName(in.Type)+", ") + all() + ordering(in) + alignSuffix(in.Align)
+	case op == Call || op == CallIntrinsic || op == SPIRV || op == LoadBuiltIn:
+		return p.call(in, args)
+	}
+	return all()
+}
+
+func ordering(in *Inst) string {
+	if in.Order == NotAtomic {
+		return ""
+	}
+	text := when(in.Scope != 0, " syncscope("+quote(scopeNames[in.Scope])+")") + " " + OrderingNames[in.Order]
+	if in.Op == CmpXchg {
+		text += " " + OrderingNames[in.FailureOrder()]
+	}
+	return text
+}
+
+func (p *printer) call(in *Inst, args []Value) string {
+	result, callee := in.Type, ""
+	attrs := make([]Attrs, len(args))
+	switch in.Op {
+	case Call:
+		if p.Info(in.Elem()).Variadic {
+			result = in.Elem()
+		}
+		if f := p.FuncOf(args[0]); f != nil {
+			copy(attrs, f.ParamAttrs)
+		}
+		callee, args = p.value(args[0]), args[1:]
+	case CallIntrinsic:
+		callee = "@llvm." + in.Intrinsic().String()
+		pointers := []Align{in.Align, in.SourceAlign()}
+		for i, arg := range args {
+			if len(pointers) > 0 && p.ScalarKind(p.TypeOf(p.f, arg)) == KindPointer {
+				attrs[i].Align, pointers = pointers[0], pointers[1:]
+			}
+		}
+	case LoadBuiltIn:
+		callee = "@__spirv_BuiltIn" + in.BuiltIn().String()
+	default:
+		callee = "@" + quoteName(friendlyName(in))
+	}
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		texts[i] = p.TypeName(p.TypeOf(p.f, arg)) + p.attrs(&attrs[i], false) + " " + p.value(arg)
+	}
+	text := fmt.Sprintf("%s %s(%s)", p.TypeName(result), callee, list(texts))
+	if p.token != 0 {
+		text += fmt.Sprintf(` [ "convergencectrl"(%s) ]`, p.typed(p.token))
+	}
+	return text
+}
+
+func friendlyName(in *Inst) string {
+	op := in.SPIRV()
+	name := "__spirv_" + when(op.Set() == spirv.OpenCLStd, "ocl_") + when(op.Set() == spirv.GLSLStd, "glsl_") +
+		strings.TrimPrefix(op.String(), "Op") + when(in.Flags&Saturated != 0, "_sat")
+	return name + [...]string{"", "_rte", "_rtz", "_rtp", "_rtn"}[in.Rounding()]
+}
+
+// construct prints a Construct as a chain of insertions.
+func (p *printer) construct(v Value, t Type, members []Value) {
+	sofar := "poison"
+	for i, member := range members {
+		name := p.values[v]
+		if i < len(members)-1 {
+			name = p.unique("", "part")
+		}
+		if p.Kind(t) == KindVector {
+			p.line("  %%%s = insertelement %s %s, %s, i32 %d", name, p.TypeName(t), sofar, p.typed(member), i)
+		} else {
+			p.line("  %%%s = insertvalue %s %s, %s, %d", name, p.TypeName(t), sofar, p.typed(member), i)
+		}
+		sofar = "%" + name
+	}
+}

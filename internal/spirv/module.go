@@ -1,0 +1,167 @@
+package spirv
+
+import (
+	"slices"
+	"sync"
+)
+
+// Module holds the module-level declarations, which all Writers share. A declaration's
+// provisional id depends on timing; Link orders them by first use, and drops the unused.
+type Module struct {
+	env     *Env
+	mu      sync.Mutex
+	decls   []declaration
+	slots   []uint32 // open-addressed hash table of indices into decls, plus one
+	hashed  int
+	words   stream
+	writers []*Writer
+}
+
+// declaration is a run of Module.words: the instruction, its names, then its decorations.
+// All are empty for an id that a Chunk defines.
+type declaration struct {
+	at, names, notes, end uint32
+	key                   Key
+	hash                  uint32
+	section               section
+}
+
+// Key tells apart declarations whose words are equal. Zero is for those that are the same thing.
+type Key uint64
+
+// Self stands for a declaration's own id in its instruction and decorations.
+const Self = declaredTag | payload
+
+type section uint8
+
+const (
+	sectionImports section = iota
+	sectionStrings
+	sectionAliasing
+	sectionTypes // and constants and variables
+	sectionDebug
+	sectionCount
+)
+
+func sectionOf(op Op) section {
+	switch op {
+	case OpExtInstImport:
+		return sectionImports
+	case OpString:
+		return sectionStrings
+	case OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL:
+		return sectionAliasing
+	case OpExtInst:
+		return sectionDebug
+	}
+	return sectionTypes
+}
+
+func NewModule(env *Env) *Module {
+	return &Module{env: env, slots: make([]uint32, 256), decls: make([]declaration, 0, 128), words: make(stream, 0, 512)}
+}
+
+// Reserve gives out an id ahead of its definition, by Writer.Define or in a Chunk.
+func (m *Module) Reserve() ID {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.decls = append(m.decls, declaration{})
+	return declaredTag | Word(len(m.decls)-1)
+}
+
+// intern returns the id of the one declaration with d's words and key.
+func (m *Module) intern(d *Draft) ID {
+	hash := uint32(d.Key) ^ uint32(d.Key>>32)
+	for _, part := range [...]stream{d.code, d.notes} {
+		for _, w := range part {
+			hash = (hash ^ uint32(w)) * 0x9E3779B1
+			hash ^= hash >> 15
+		}
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	slot := hash & uint32(len(m.slots)-1)
+	for ; m.slots[slot] != 0; slot = (slot + 1) & uint32(len(m.slots)-1) {
+		index := m.slots[slot] - 1
+		if known := &m.decls[index]; known.hash == hash && known.key == d.Key &&
+			slices.Equal(m.words[known.at:known.names], d.code) && slices.Equal(m.words[known.notes:known.end], d.notes) {
+			return declaredTag | Word(index)
+		}
+	}
+	m.decls = append(m.decls, m.store(d, hash))
+	m.slots[slot] = uint32(len(m.decls))
+	if m.hashed++; 2*m.hashed > len(m.slots) {
+		m.rehash()
+	}
+	return declaredTag | Word(len(m.decls)-1)
+}
+
+func (m *Module) rehash() {
+	old := m.slots
+	m.slots = make([]uint32, 4*len(old))
+	for _, entry := range old {
+		if entry == 0 {
+			continue
+		}
+		slot := m.decls[entry-1].hash & uint32(len(m.slots)-1)
+		for m.slots[slot] != 0 {
+			slot = (slot + 1) & uint32(len(m.slots)-1)
+		}
+		m.slots[slot] = entry
+	}
+}
+
+func (m *Module) define(id ID, d *Draft) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.decls[id&payload] = m.store(d, 0)
+}
+
+func (m *Module) store(d *Draft, hash uint32) declaration {
+	if size := len(d.code) + len(d.names) + len(d.notes); cap(m.words)-len(m.words) < size {
+		m.words = slices.Grow(m.words, len(m.words)+size)
+	}
+	place := func(part stream) uint32 {
+		m.words = append(m.words, part...)
+		return uint32(len(m.words))
+	}
+	at := uint32(len(m.words))
+	return declaration{at: at, names: place(d.code), notes: place(d.names), end: place(d.notes),
+		key: d.Key, hash: hash, section: sectionOf(Op(d.code[0] & 0xFFFF))}
+}
+
+// Variables returns a function that lists the global variables that a chunk names, directly or
+// through initializers and constants, with their storage classes. No Writer may be at work.
+func (m *Module) Variables() func(c *Chunk, visit func(ID, StorageClass)) {
+	seen, round := make([]uint32, len(m.decls)), uint32(0)
+	barren := make([]bool, len(m.decls))
+	var reach func(id ID, visit func(ID, StorageClass))
+	reach = func(id ID, visit func(ID, StorageClass)) {
+		index := id & payload
+		if id == Self || barren[index] || seen[index] == round {
+			return
+		}
+		seen[index] = round
+		d := &m.decls[index]
+		code := m.words[d.at:d.names]
+		barren[index] = true
+		if len(code) == 0 || d.section != sectionTypes {
+			return
+		}
+		if op := Op(code[0] & 0xFFFF); op == OpVariable || op == OpUntypedVariableKHR {
+			barren[index] = false
+			visit(id, StorageClass(code[3]))
+		}
+		code.eachDeclared(func(next ID) {
+			if reach(next, visit); next != Self && !barren[next&payload] {
+				barren[index] = false
+			}
+		})
+	}
+	return func(c *Chunk, visit func(ID, StorageClass)) {
+		round++
+		for _, id := range c.uses {
+			reach(id, visit)
+		}
+	}
+}

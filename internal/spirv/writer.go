@@ -1,0 +1,331 @@
+package spirv
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+)
+
+// Chunk is a finished run of instructions, such as a function, with the names and decorations of its ids.
+type Chunk struct {
+	Draft
+	locals Word
+	uses   []ID // declarations, by first use
+}
+
+// Draft is a declaration, or a Chunk, under construction.
+type Draft struct {
+	Key                Key
+	code, names, notes stream
+}
+
+// Writer writes instructions for one goroutine, and notes what the grammar says they need.
+type Writer struct {
+	*Module
+	StripNames bool
+
+	open    Draft
+	locals  Word
+	plain   Draft // scratch for Declare
+	scratch []Word
+	demands demands
+	sets    [len(setNames)]ID
+	ops     [opCacheSize]opEntry
+	enums   [enumCacheSize]enumEntry
+	stamps  []uint32 // by declaration: the last chunk that used it
+	chunks  uint32
+	uses    []ID
+	slab    []Word
+}
+
+// The caches remember what has been required already, which keeps the grammar off the hot path.
+const opCacheSize, enumCacheSize = 128, 64
+
+type opEntry struct {
+	op Op // plus one
+	// Operands from firstEnum on may hold an enumerant; those before it are one word each.
+	firstEnum int32
+	operands  []Operand
+}
+
+type enumEntry struct {
+	kind       Kind
+	value      Word
+	parameters []Operand
+}
+
+// NewWriter must not be called while another Writer is at work.
+func (m *Module) NewWriter() *Writer {
+	w := &Writer{Module: m, demands: demands{env: m.env}}
+	m.writers = append(m.writers, w)
+	return w
+}
+
+// Require declares a capability that the grammar cannot know of, such as that of a width.
+func (w *Writer) Require(c Capability, what string) { w.demands.requireCapability(c, what) }
+
+// RequireExtension declares an extension that adds no token.
+func (w *Writer) RequireExtension(e Extension, what string) {
+	w.demands.requireVersion(&Needs{Since: Never, Extensions: []Extension{e}}, what)
+}
+
+// RequireVersion raises the module's version for a rule that the grammar cannot know of.
+func (w *Writer) RequireVersion(v Version, what string) {
+	w.demands.requireVersion(&Needs{Since: v}, what)
+}
+
+// RequireValue declares what an enumerant needs that is passed by id, such as a scope.
+func (w *Writer) RequireValue(k Kind, value uint32) { w.requireEnum(k, Word(value)) }
+
+// check requires op and the enumerants among its operands after the type and the result.
+func (w *Writer) check(op Op, operands []Word) {
+	entry := &w.ops[(op^op>>7^op>>11)%opCacheSize]
+	if entry.op != op+1 {
+		w.requireOp(op, entry)
+	}
+	if int(entry.firstEnum) < len(operands) {
+		w.requireOperands(entry.operands, operands[entry.firstEnum:])
+	}
+}
+
+func (w *Writer) requireOp(op Op, entry *opEntry) {
+	made := opEntry{op: op + 1, firstEnum: MaxWords}
+	if info := op.Info(); info != nil {
+		w.demands.require(&info.Needs, info.Name)
+		arguments := info.Arguments()
+		if at := slices.IndexFunc(arguments, func(o Operand) bool { return o.Kind.IsEnum() }); at >= 0 {
+			made.firstEnum, made.operands = int32(at), arguments[at:]
+		}
+	}
+	*entry = made
+}
+
+func (w *Writer) requireOperands(kinds []Operand, operands []Word) {
+	cursor := Walk(kinds)
+	for at := 0; at < len(operands); at++ {
+		kind, value := cursor.Next(), operands[at]
+		if value >= rawTag {
+			at += int(value & payload)
+			value = operands[at]
+		}
+		if kind.IsEnum() {
+			cursor.Expect(&Enumerant{Parameters: w.requireEnum(kind, value)})
+		}
+	}
+}
+
+func (w *Writer) requireEnum(kind Kind, value Word) (parameters []Operand) {
+	entry := &w.enums[(Word(kind)*13+value)%enumCacheSize]
+	if entry.kind == kind && entry.value == value {
+		return entry.parameters
+	}
+	known := kind.Each(uint32(value), func(e *Enumerant) {
+		if kind == KindCapability {
+			return
+		}
+		w.demands.require(&e.Needs, kind.String()+" "+e.Name)
+		parameters = append(parameters, e.Parameters...)
+	})
+	if !known {
+		diag.Refuse(0, "%d is no %v that SPIR-V knows", value, kind)
+	}
+	*entry = enumEntry{kind, value, parameters}
+	return parameters
+}
+
+// NewID gives out an id that is local to the open chunk.
+func (w *Writer) NewID() ID {
+	w.locals++
+	return localTag | (w.locals - 1)
+}
+
+// Emit writes a core instruction that has no result.
+func (w *Writer) Emit(op Op, operands ...Word) {
+	w.check(op, operands)
+	w.open.code.addPlain(op, operands)
+}
+
+// Label starts a block.
+func (w *Writer) Label(id ID) { w.open.code = append(w.open.code, 2<<16|Word(OpLabel), id) }
+
+// Result writes an instruction of any set whose result is id.
+func (w *Writer) Result(op Op, t, id ID, operands ...Word) {
+	w.check(op, operands)
+	w.write(&w.open.code, op, t, id, operands)
+}
+
+// Value is Result with a new id.
+func (w *Writer) Value(op Op, t ID, operands ...Word) ID {
+	id := w.NewID()
+	w.Result(op, t, id, operands...)
+	return id
+}
+
+// ForwardResult is Result for a non-semantic instruction that names an id defined after it.
+func (w *Writer) ForwardResult(op Op, t, id ID, operands ...Word) {
+	w.check(OpExtInstWithForwardRefsKHR, nil)
+	start := len(w.open.code)
+	w.Result(op, t, id, operands...)
+	w.open.code[start] = w.open.code[start]&^0xFFFF | Word(OpExtInstWithForwardRefsKHR)
+}
+
+func (w *Writer) write(s *stream, op Op, t, id ID, operands []Word) {
+	switch {
+	case op.Set() != Core:
+		set := w.Import(op.Set())
+		*s = append(append(*s, header(OpExtInst, 5+len(operands)), t, id, set, Word(op.Number())), operands...)
+	case t == 0:
+		*s = append(append(*s, header(op, 2+len(operands)), id), operands...)
+	default:
+		s.add(op, t, id, operands)
+	}
+}
+
+// Import is the id of an extended instruction set.
+func (w *Writer) Import(set Set) ID {
+	if w.sets[set] == 0 {
+		if set == ShaderDebugInfo || set == AuxData {
+			w.demands.requireVersion(&Needs{Since: 6, Extensions: []Extension{KHR_non_semantic_info}}, set.String())
+		}
+		var d Draft
+		w.sets[set] = w.DeclareDraft(&d, OpExtInstImport, 0, AppendString(nil, set.String())...)
+	}
+	return w.sets[set]
+}
+
+// Name names an id of the open chunk.
+func (w *Writer) Name(id ID, name string) { w.NameIn(&w.open, id, name) }
+
+// Decorate decorates an id of the open chunk.
+func (w *Writer) Decorate(id ID, d Decoration, operands ...Word) {
+	w.DecorateIn(&w.open, id, d, operands...)
+}
+
+// Open is the draft of the open chunk.
+func (w *Writer) Open() *Draft { return &w.open }
+
+func (w *Writer) NameIn(draft *Draft, id ID, name string) {
+	if name != "" && !w.StripNames {
+		draft.names.addName(id, name)
+	}
+}
+
+// DecorateIn picks the instruction that the decoration's operands call for.
+func (w *Writer) DecorateIn(draft *Draft, id ID, d Decoration, operands ...Word) {
+	op := OpDecorate
+	if len(operands) > 0 && operands[0] >= localTag && operands[0] < rawTag && d != DecorationAliasScopeINTEL && d != DecorationNoAliasINTEL {
+		op = OpDecorateId
+	}
+	w.scratch = append(append(w.scratch[:0], id, Word(d)), operands...)
+	w.check(op, w.scratch)
+	draft.notes.addPlain(op, w.scratch)
+}
+
+// DecorateMember decorates a member of the struct that draft will declare.
+func (w *Writer) DecorateMember(draft *Draft, member int, d Decoration, operands ...Word) {
+	w.scratch = append(append(w.scratch[:0], Self, Word(member), Word(d)), operands...)
+	w.check(OpMemberDecorate, w.scratch)
+	draft.notes.addPlain(OpMemberDecorate, w.scratch)
+}
+
+// Declare returns the id of a module-level instruction; t is zero for one without a type.
+func (w *Writer) Declare(op Op, t ID, operands ...Word) ID {
+	w.plain.code = w.plain.code[:0]
+	return w.DeclareDraft(&w.plain, op, t, operands...)
+}
+
+// DeclareDraft is Declare for one with the key, names and decorations of d.
+func (w *Writer) DeclareDraft(d *Draft, op Op, t ID, operands ...Word) ID {
+	w.draft(d, op, t, operands)
+	return w.intern(d)
+}
+
+// Define makes the declaration of a reserved id.
+func (w *Writer) Define(id ID, d *Draft, op Op, t ID, operands ...Word) {
+	w.draft(d, op, t, operands)
+	w.define(id, d)
+}
+
+func (w *Writer) draft(d *Draft, op Op, t ID, operands []Word) {
+	w.check(op, operands)
+	continuation, room := continuationOf(op), MaxWords-3
+	if continuation == 0 || len(operands) <= room {
+		w.write(&d.code, op, t, Self, operands)
+		return
+	}
+	w.check(continuation, nil)
+	w.write(&d.code, op, t, Self, operands[:room])
+	for part := range slices.Chunk(operands[room:], MaxWords-1) {
+		d.code.addPlain(continuation, part)
+	}
+}
+
+func continuationOf(op Op) Op {
+	switch op {
+	case OpConstantComposite:
+		return OpConstantCompositeContinuedINTEL
+	case OpSpecConstantComposite:
+		return OpSpecConstantCompositeContinuedINTEL
+	}
+	return 0
+}
+
+// String is the id of an OpString.
+func (w *Writer) String(s string) ID {
+	w.scratch = AppendString(w.scratch[:0], s)
+	return w.Declare(OpString, 0, w.scratch...)
+}
+
+// Keep makes the open chunk use a declaration, so that it stays though nothing names it.
+func (w *Writer) Keep(id ID) {
+	index := int(id & payload)
+	if index >= len(w.stamps) {
+		w.stamps = slices.Grow(w.stamps, index+1)
+		w.stamps = w.stamps[:cap(w.stamps)]
+	}
+	if w.stamps[index] != w.chunks+1 {
+		w.stamps[index] = w.chunks + 1
+		w.uses = append(w.uses, id)
+	}
+}
+
+// Finish closes the open chunk.
+func (w *Writer) Finish() *Chunk {
+	w.open.code.eachDeclared(w.Keep)
+	w.open.notes.eachDeclared(w.Keep)
+	c := &Chunk{locals: w.locals, uses: w.retain(w.uses)}
+	c.code, c.names, c.notes = w.retain(w.open.code), w.retain(w.open.names), w.retain(w.open.notes)
+	w.open = Draft{code: w.open.code[:0], names: w.open.names[:0], notes: w.open.notes[:0]}
+	w.locals, w.uses = 0, w.uses[:0]
+	w.chunks++
+	return c
+}
+
+// retain copies words out of a buffer that will be used again. Small runs share an allocation.
+func (w *Writer) retain(words []Word) []Word {
+	const slabWords = 1024
+	if len(words) > slabWords/8 {
+		return slices.Clone(words)
+	}
+	if cap(w.slab)-len(w.slab) < len(words) {
+		w.slab = make([]Word, 0, slabWords)
+	}
+	start := len(w.slab)
+	w.slab = append(w.slab, words...)
+	return w.slab[start:len(w.slab):len(w.slab)]
+}
+
+// Version is the lowest that has all that was written. No Writer may be at work.
+func (m *Module) Version() Version { return m.settled().version }
+
+// Declares reports whether what was written needs a capability. No Writer may be at work.
+func (m *Module) Declares(c Capability) bool { return slices.Contains(m.settled().capabilities, c) }
+
+func (m *Module) settled() *demands {
+	all := &demands{env: m.env, version: m.env.Version}
+	for _, w := range m.writers {
+		all.merge(&w.demands)
+	}
+	all.settle()
+	return all
+}
