@@ -23,6 +23,7 @@ type Graph struct {
 	enter, leave           []int32 // times in a walk of the dominator tree
 	semi                   semiNCA
 	frames                 []frame
+	placed                 []bool
 }
 
 // adjacency holds a list of blocks for each block.

@@ -6,10 +6,11 @@ func (b *Builder) BranchIf(condition Value, yes, no Block) Value {
 	return b.Emit(Inst{Op: CondBr, Type: Void}, condition, yes.Value(), no.Value())
 }
 
-// Stop ends the open block with unreachable. What follows goes to a block that nothing branches to.
-func (b *Builder) Stop() {
-	b.Emit(Inst{Op: Unreachable, Type: Void})
+// Stop ends the open block with unreachable or a return. What follows goes to a block that nothing branches to.
+func (b *Builder) Stop(op Op, args ...Value) {
+	b.Emit(Inst{Op: op, Type: Void}, args...)
 	b.Start(b.F.NewBlock(""))
+	b.Stopped = true
 }
 
 // If runs one of two pieces of code, and gives the value of the one that ran if they have values.

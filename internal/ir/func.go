@@ -292,3 +292,20 @@ func (x *Interner) Indexed(t Type, indices []Value) Type {
 	}
 	return t
 }
+
+// Steps tells what a GEP over t adds to its pointer: index times bytes, or bytes alone where index is zero.
+func (x *Interner) Steps(t Type, indices []Value, step func(index Value, bytes uint64)) {
+	for i, index := range indices {
+		switch info := x.Info(t); {
+		case i == 0:
+			step(index, info.Size)
+		case info.Kind == KindStruct:
+			field, _ := x.Unsigned(x.Uniform(index))
+			step(0, info.Offsets[field])
+			t = info.Fields[field]
+		default:
+			t = info.Elem
+			step(index, x.Info(t).Size)
+		}
+	}
+}

@@ -138,3 +138,14 @@ func (p *printer) constant(v Value) string {
 		return fmt.Sprintf("%s (%s)", mnemonic(&in), p.operands(&in, c.Elems, true))
 	}
 }
+
+// SpellTypes lists the types of operands for a message.
+func (m *Module) SpellTypes(f *Func, args []Value) string {
+	var names []string
+	for _, arg := range args[:min(len(args), 12)] {
+		if !arg.IsLiteral() {
+			names = append(names, m.TypeName(m.TypeOf(f, arg)))
+		}
+	}
+	return "(" + strings.Join(names, ", ") + ")"
+}

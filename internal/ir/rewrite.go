@@ -9,6 +9,8 @@ type Builder struct {
 	// Loc and Interner.Pos are given to each new instruction, and Math to each float operation.
 	Loc  LocID
 	Math Flags
+	// Stopped is set by Stop, until the caller has removed the unreachable blocks.
+	Stopped bool
 
 	block    Block
 	list     []Value // of the open block

@@ -222,6 +222,9 @@ func (p *parser) statement() bool {
 	if in.Op == ir.Call && !p.call.Finish(p.x, p.f, &in, &p.values) {
 		return false
 	}
+	if in.Align == 0 && in.Op >= ir.Alloca && in.Op <= ir.AtomicRMW {
+		in.Align = p.defaultAlign(&in)
+	}
 	v := p.f.NewInst(&in, p.values)
 	p.f.Attach(v, p.attached...)
 	if in.Type != ir.Void {
@@ -230,6 +233,25 @@ func (p *parser) statement() bool {
 		diag.Fail(in.Pos, "this instruction has no result to name")
 	}
 	return in.Op.IsTerminator()
+}
+
+func (p *parser) defaultAlign(in *ir.Inst) ir.Align {
+	switch in.Op {
+	case ir.Alloca:
+		return p.x.AlignOf(in.Elem())
+	case ir.Load:
+		return p.x.AlignOf(in.Type)
+	case ir.Store:
+		if v := p.values[0]; v.IsForward() {
+			return p.x.AlignOf(p.forward[v.Index()].t)
+		}
+		return p.x.AlignOf(p.x.TypeOf(p.f, p.values[0]))
+	case ir.CmpXchg:
+		return ir.AlignOf(p.x.StoreSize(p.x.Info(in.Type).Fields[0]))
+	case ir.AtomicRMW:
+		return ir.AlignOf(p.x.StoreSize(in.Type))
+	}
+	return 0
 }
 
 // trailer reads what follows a comma at an instruction's end.

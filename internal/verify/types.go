@@ -2,7 +2,6 @@ package verify
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/llspv/llspv/internal/ir"
 )
@@ -18,19 +17,8 @@ func (v *Verifier) expect(value ir.Value, t ir.Type) {
 // require reports the instruction's types unless ok.
 func (v *Verifier) require(ok bool, in *ir.Inst, args []ir.Value) {
 	if !ok {
-		v.fail("%v cannot take %s and give %s", in.Op, Spell(v.Module, v.f, args), v.TypeName(in.Type))
+		v.fail("%v cannot take %s and give %s", in.Op, v.SpellTypes(v.f, args), v.TypeName(in.Type))
 	}
-}
-
-// Spell lists the types of operands for a message.
-func Spell(m *ir.Module, f *ir.Func, args []ir.Value) string {
-	var names []string
-	for _, arg := range args[:min(len(args), 12)] {
-		if !arg.IsLiteral() {
-			names = append(names, m.TypeName(m.TypeOf(f, arg)))
-		}
-	}
-	return "(" + strings.Join(names, ", ") + ")"
 }
 
 func (v *Verifier) isFloat(t ir.Type) bool {
@@ -64,7 +52,7 @@ func (v *Verifier) instruction(in *ir.Inst, args []ir.Value) {
 		v.call(in, args)
 	case op == ir.CallIntrinsic:
 		if !v.Fits(in.Intrinsic().Signature(), v.f, in.Type, args) {
-			v.fail("llvm.%v cannot take %s and give %s, or needs a constant", in.Intrinsic(), Spell(v.Module, v.f, args), v.TypeName(in.Type))
+			v.fail("llvm.%v cannot take %s and give %s, or needs a constant", in.Intrinsic(), v.SpellTypes(v.f, args), v.TypeName(in.Type))
 		}
 	case op == ir.Converge:
 		v.expect(args[0], ir.Token)

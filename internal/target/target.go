@@ -1,0 +1,299 @@
+// Package target says what a module may use: its flavour, its SPIR-V version, and the allowed extensions.
+package target
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
+)
+
+// Options are the user's choices that shape the module. The zero value is llc's defaults.
+type Options struct {
+	// Triple replaces the module's, and Arch only its first part.
+	Triple, Arch string
+	Extensions   Extensions
+	Avoid        []spirv.Capability
+	// MaxVersion is a ceiling, such as "1.2".
+	MaxVersion string
+	// LowestVersion gives the module the lowest version that it needs, as llvm-spirv does.
+	LowestVersion bool
+
+	Contract Contraction
+	MulAdd   MulAdd
+	// Intrinsics with one of these prefixes become imported functions if they are not known.
+	UnknownIntrinsics []string
+	// IntegerPointerCompares keeps OpPtrEqual out of the module.
+	IntegerPointerCompares bool
+
+	Debug DebugInfo
+	// KernelArgStrings keeps the kernels' argument types as strings, and AuxData their attributes and metadata.
+	KernelArgStrings, AuxData bool
+	StripNames                bool
+}
+
+// Contraction says which kernels forbid fusing a multiplication with an addition.
+type Contraction uint8
+
+const (
+	ContractNever  Contraction = iota // all, unless the module's metadata allows it
+	ContractOff                       // all
+	ContractByFlag                    // those that reach a multiplication without the contract flag
+	ContractFast                      // none
+)
+
+// MulAdd is what llvm.fmuladd becomes.
+type MulAdd uint8
+
+const (
+	MulAddFused MulAdd = iota
+	MulAddMad
+	MulAddSeparate
+)
+
+// DebugInfo is how a module's debug information is written.
+type DebugInfo uint8
+
+const (
+	DebugIfAllowed   DebugInfo = iota // non-semantic if its extension is allowed, else only lines
+	DebugNonSemantic                  // allows the extension too
+	DebugOpenCL
+	DebugLines
+)
+
+// Target is the Options applied to one module.
+type Target struct {
+	spirv.Env
+	Options
+	// Triple is the one in force.
+	Triple string
+	// Bits is the width of a kernel's pointers.
+	Bits uint32
+	// Library is a shader module whose functions are there to be linked.
+	Library bool
+	// VulkanModel is the Vulkan memory model, which only the module's metadata can ask for.
+	VulkanModel bool
+}
+
+// New settles the target of m, whose skeleton has been read.
+func New(m *ir.Module, opts Options) *Target {
+	t := &Target{Options: opts, Triple: m.Triple}
+	pos := m.TriplePos
+	if opts.Triple != "" {
+		t.Triple, pos = opts.Triple, 0
+	}
+	parts := strings.Split(t.Triple, "-")
+	if opts.Arch != "" {
+		parts[0], pos = opts.Arch, 0
+	}
+	version, ok := t.parseArch(parts[0])
+	if !ok {
+		diag.New(diag.Unsupported, pos, "this is IR for %q, which is no SPIR-V target", strings.Join(parts, "-")).
+			WithHint("compile the source with --target=spirv64, or pass -mtriple=spirv64 if the IR suits any target").Raise()
+	}
+	t.Allowed, t.Env.Avoid, t.Ceiling = opts.Extensions.allowed, opts.Avoid, spirv.Latest
+	t.parseSystem(m, parts[1:], &version)
+	if opts.Debug == DebugNonSemantic || opts.AuxData {
+		t.Allowed.Add(spirv.KHR_non_semantic_info)
+	}
+	t.setVersion(version)
+	return t
+}
+
+// parseArch returns the version that the architecture names, or Never.
+func (t *Target) parseArch(arch string) (spirv.Version, bool) {
+	t.Bits = 64
+	if base, _, _ := strings.Cut(arch, "_"); base == "spir" || base == "spir64" || arch == "" {
+		if base == "spir" {
+			t.Bits = 32
+		}
+		return spirv.Never, true
+	}
+	rest, ok := strings.CutPrefix(arch, "spirv")
+	if strings.HasPrefix(rest, "32") {
+		t.Bits = 32
+	}
+	if rest = strings.TrimPrefix(strings.TrimPrefix(rest, "32"), "64"); rest == "" || !ok {
+		return spirv.Never, ok
+	}
+	return ParseVersion(strings.TrimPrefix(rest, "v"))
+}
+
+// ParseVersion reads "1.0" to "1.6".
+func ParseVersion(text string) (spirv.Version, bool) {
+	minor, err := strconv.ParseUint(strings.TrimPrefix(text, "1."), 10, 8)
+	return spirv.Version(minor), err == nil && len(text) == 3 && text[:2] == "1." && minor <= uint64(spirv.Latest)
+}
+
+func (t *Target) parseSystem(m *ir.Module, parts []string, version *spirv.Version) {
+	kernel := false
+	for _, part := range parts {
+		switch {
+		case strings.HasPrefix(part, "vulkan"):
+			t.Shader = true
+			if newest, ok := map[string]spirv.Version{"1.0": 0, "1.1": 3, "1.2": 5}[part[len("vulkan"):]]; ok && *version == spirv.Never {
+				t.Ceiling = newest
+			}
+		case part == "library":
+			t.Library = true
+		case part == "opencl" || part == "chipstar":
+			kernel = true
+		case part == "intel":
+			t.Allowed.Add(spirv.INTEL_function_pointers)
+			t.Allowed.Add(spirv.EXT_relaxed_printf_string_address_space)
+		case part == "amdhsa":
+			kernel, *version = true, min(*version, spirv.Latest)
+			if !t.Extensions.given {
+				t.Allowed = everyExtension()
+			}
+		}
+	}
+	entries := 0
+	for _, f := range m.Funcs {
+		if _, ok := f.Attrs.Text("hlsl.shader"); ok {
+			entries++
+		}
+	}
+	if nodes, _ := m.NamedNodes("spirv.MemoryModel"); len(nodes) > 0 {
+		t.VulkanModel = m.IntOf(m.Node(nodes[0]).At(1)) == spirv.MemoryModelVulkan
+	}
+	t.Shader = t.Shader || entries > 0 && !kernel
+	t.Library = t.Shader && (t.Library || entries == 0)
+}
+
+func (t *Target) setVersion(named spirv.Version) {
+	const usual = 4
+	if ceiling, ok := ParseVersion(t.MaxVersion); ok {
+		t.Ceiling = min(t.Ceiling, ceiling)
+	}
+	switch {
+	case named != spirv.Never:
+		t.Ceiling = min(t.Ceiling, named)
+		t.Version = t.Ceiling
+	case !t.LowestVersion:
+		t.Version = min(t.Ceiling, usual)
+	}
+}
+
+const defaultLayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+
+// Layout is the module's data layout, or the target's if it has none. A kernel's pointers are the target's.
+func (t *Target) Layout(m *ir.Module) ir.Layout {
+	if m.DataLayout == "" {
+		m.DataLayout = defaultLayout
+		if t.Bits == 32 {
+			m.DataLayout += "-p:32:32"
+		}
+	}
+	layout, _ := ir.ParseLayout(m.DataLayout) // the readers have checked it
+	if !t.Shader || layout.PointerBits != 32 {
+		layout.PointerBits = t.Bits
+	}
+	return layout
+}
+
+// Uses reports whether an extension was asked for by name. Those that change a module's whole form,
+// or that validators do not know yet and that llspv can do without, are not turned on by "all".
+func (t *Target) Uses(e spirv.Extension) bool { return t.Extensions.named.Has(e) && t.Allows(e) }
+
+// HasInt reports whether the target has integers of that width.
+func (t *Target) HasInt(bits uint32) bool {
+	return bits == 1 || ir.StandardWidth(bits) || !t.Shader &&
+		(bits == 4 && t.Has(spirv.CapInt4TypeINTEL) || bits <= 1024 && t.Has(spirv.CapArbitraryPrecisionIntegersALTERA))
+}
+
+// PlainLanes reports whether every instruction takes vectors of that length; zero is a scalar.
+func (t *Target) PlainLanes(n int) bool {
+	return n == 0 || ir.StandardLanes(n) && (n <= 4 || !t.Shader)
+}
+
+// HasLanes reports whether the target has vectors of that length.
+func (t *Target) HasLanes(n int) bool {
+	return t.PlainLanes(n) || !t.Shader && (t.Uses(spirv.EXT_long_vector) || n > 1 && t.Uses(spirv.INTEL_vector_compute))
+}
+
+// Address spaces.
+const (
+	Private       = 0
+	Global        = 1
+	Constant      = 2
+	Local         = 3
+	Generic       = 4
+	DeviceOnly    = 5
+	HostOnly      = 6
+	Input         = 7
+	Output        = 8
+	Code          = 9
+	Static        = 10
+	StorageBuffer = 11
+	Uniform       = 12
+	PushConstant  = 13
+)
+
+var storageClasses = [...]spirv.StorageClass{spirv.StorageFunction, spirv.StorageCrossWorkgroup, spirv.StorageUniformConstant,
+	spirv.StorageWorkgroup, spirv.StorageGeneric, spirv.StorageDeviceOnlyALTERA, spirv.StorageHostOnlyALTERA, spirv.StorageInput,
+	spirv.StorageOutput, spirv.StorageCodeSectionINTEL, spirv.StoragePrivate, spirv.StorageStorageBuffer, spirv.StorageUniform,
+	spirv.StoragePushConstant, Texel: spirv.StorageImage}
+
+// Texel is the address space that passes give to a pointer into an image.
+const Texel = 14
+
+// Storage is an address space's storage class, if it has one on this target.
+func (t *Target) Storage(space uint32) (spirv.StorageClass, bool) {
+	switch {
+	case space > Texel, !t.Shader && (space == Output || space >= Static):
+		return 0, false
+	case (space == DeviceOnly || space == HostOnly) && !t.Has(spirv.CapUSMStorageClassesALTERA):
+		space = Global
+	}
+	return storageClasses[space], true
+}
+
+// Semantics are the memory semantics of an access with that ordering in an address space.
+// Generic stands for all memory, as a fence orders it.
+func (t *Target) Semantics(order ir.Ordering, space uint32) uint32 {
+	bits := [...]uint32{ir.Acquire: spirv.SemanticsAcquire, ir.Release: spirv.SemanticsRelease,
+		ir.AcqRel: spirv.SemanticsAcquireRelease, ir.SeqCst: spirv.SemanticsSequentiallyConsistent}[order]
+	switch {
+	case t.Shader && bits == 0:
+		return 0 // Vulkan forbids a storage class without an order
+	case space == Local:
+		return bits | spirv.SemanticsWorkgroupMemory
+	case t.Shader && space == Texel:
+		return bits | spirv.SemanticsImageMemory
+	case t.Shader && space == Generic:
+		return bits | spirv.SemanticsUniformMemory | spirv.SemanticsWorkgroupMemory | spirv.SemanticsImageMemory
+	case t.Shader:
+		return bits | spirv.SemanticsUniformMemory
+	case space == Generic:
+		return bits | spirv.SemanticsCrossWorkgroupMemory | spirv.SemanticsWorkgroupMemory
+	case space == Global || space == DeviceOnly || space == HostOnly:
+		return bits | spirv.SemanticsCrossWorkgroupMemory
+	}
+	return bits
+}
+
+// FloatAtomic is the capability of the instruction that does an atomicrmw on floats, if there is one.
+func FloatAtomic(m *ir.Module, t ir.Type, rmw ir.RMW) (spirv.Capability, bool) {
+	add, minMax := spirv.CapAtomicFloat16VectorNV, spirv.CapAtomicFloat16VectorNV
+	switch t {
+	case ir.Half:
+		add, minMax = spirv.CapAtomicFloat16AddEXT, spirv.CapAtomicFloat16MinMaxEXT
+	case ir.BFloat:
+		add, minMax = spirv.CapAtomicBFloat16AddINTEL, spirv.CapAtomicBFloat16MinMaxINTEL
+	case ir.Float:
+		add, minMax = spirv.CapAtomicFloat32AddEXT, spirv.CapAtomicFloat32MinMaxEXT
+	case ir.Double:
+		add, minMax = spirv.CapAtomicFloat64AddEXT, spirv.CapAtomicFloat64MinMaxEXT
+	default:
+		if m.Scalar(t) != ir.Half || m.Lanes(t) != 2 && m.Lanes(t) != 4 {
+			return 0, false
+		}
+	}
+	if rmw == ir.RMWFAdd {
+		return add, true
+	}
+	return minMax, rmw == ir.RMWFMin || rmw == ir.RMWFMax
+}
