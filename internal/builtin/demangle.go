@@ -1,0 +1,172 @@
+package builtin
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/llspv/llspv/internal/ir"
+)
+
+// Param is what a mangling says of a parameter that its IR type does not.
+type Param struct {
+	// Scalar, Lanes and Class describe the parameter or, under Pointers levels of pointer, its pointee.
+	Scalar   ir.Type
+	Lanes    int
+	Class    string
+	Pointers int
+	Unsigned bool
+}
+
+// Demangle splits an Itanium mangling of a function at global scope. Any other name comes back as it is.
+// The parameters stop at the first that it cannot read, as hand-made manglings are often wrong at the end.
+func Demangle(mangled string) (name string, params []Param, isMangled bool) {
+	d := demangler{}
+	if d.rest, isMangled = strings.CutPrefix(mangled, "_Z"); isMangled {
+		name, isMangled = d.sourceName()
+	}
+	if !isMangled {
+		return mangled, nil, false
+	}
+	if d.accept("I") {
+		d.seen = append(d.seen, Param{Class: name})
+		d.template = d.templateArguments(0)
+		d.typ(0) // a template's result
+	}
+	for d.rest != "" && d.rest != "v" {
+		param, ok := d.typ(0)
+		if !ok {
+			break
+		}
+		params = append(params, param)
+	}
+	return name, params, true
+}
+
+type demangler struct {
+	rest           string
+	seen, template []Param
+}
+
+func (d *demangler) accept(prefix string) (ok bool) {
+	d.rest, ok = strings.CutPrefix(d.rest, prefix)
+	return ok
+}
+
+func (d *demangler) number() (int, bool) {
+	digits := len(d.rest) - len(strings.TrimLeft(d.rest, "0123456789"))
+	n, err := strconv.ParseUint(d.rest[:digits], 10, 24)
+	d.rest = d.rest[digits:]
+	return int(n), err == nil
+}
+
+func (d *demangler) sourceName() (string, bool) {
+	length, ok := d.number()
+	if !ok || length == 0 || length > len(d.rest) {
+		return "", false
+	}
+	name := d.rest[:length]
+	d.rest = d.rest[length:]
+	return name, true
+}
+
+// numbered reads the rest of S_, S0_, T_ and so on.
+func (d *demangler) numbered(list []Param) (Param, bool) {
+	digits, rest, ok := strings.Cut(d.rest, "_")
+	index := uint64(0)
+	if digits != "" {
+		n, err := strconv.ParseUint(digits, 36, 16)
+		index, ok = n+1, ok && err == nil
+	}
+	if d.rest = rest; !ok || index >= uint64(len(list)) {
+		return Param{}, false
+	}
+	return list[index], true
+}
+
+func (d *demangler) templateArguments(depth int) (arguments []Param) {
+	for !d.accept("E") {
+		var argument Param
+		var ok bool
+		if d.accept("L") {
+			argument, ok = d.typ(depth + 1)
+			_, d.rest, _ = strings.Cut(d.rest, "E")
+		} else {
+			argument, ok = d.typ(depth + 1)
+		}
+		if !ok {
+			d.rest = ""
+			break
+		}
+		arguments = append(arguments, argument)
+	}
+	return arguments
+}
+
+var scalarCodes = [...]struct {
+	code     string
+	t        ir.Type
+	unsigned bool
+}{{"f", ir.Float, false}, {"i", ir.I32, false}, {"j", ir.I32, true}, {"l", ir.I64, false}, {"m", ir.I64, true},
+	{"x", ir.I64, false}, {"y", ir.I64, true}, {"c", ir.I8, false}, {"a", ir.I8, false}, {"h", ir.I8, true},
+	{"s", ir.I16, false}, {"t", ir.I16, true}, {"d", ir.Double, false}, {"Dh", ir.Half, false}, {"DF16_", ir.Half, false},
+	{"DF16b", ir.BFloat, false}, {"b", ir.I1, true}, {"v", 0, false}, {"z", 0, false}}
+
+func (d *demangler) typ(depth int) (p Param, ok bool) {
+	const maxDepth = 32
+	if depth > maxDepth {
+		return p, false
+	}
+	for _, scalar := range &scalarCodes {
+		if d.accept(scalar.code) {
+			return Param{Scalar: scalar.t, Unsigned: scalar.unsigned}, true
+		}
+	}
+	switch {
+	case d.accept("S"):
+		if p, ok = d.numbered(d.seen); !d.accept("I") {
+			return p, ok
+		}
+		d.templateArguments(depth)
+	case d.accept("T"):
+		p, ok = d.numbered(d.template)
+	case d.accept("P"), d.accept("R"):
+		p, ok = d.typ(depth + 1)
+		p.Pointers++
+	case d.accept("Dv"):
+		lanes, isNumber := d.number()
+		if isNumber && d.accept("_") {
+			p, ok = d.typ(depth + 1)
+			p.Lanes = lanes
+		}
+	case d.accept("U7_Atomic"), d.qualifiers():
+		p, ok = d.typ(depth + 1)
+	case d.accept("N"):
+		return d.nestedName(depth)
+	default:
+		if p.Class, ok = d.sourceName(); d.accept("I") {
+			d.seen = append(d.seen, p)
+			d.templateArguments(depth)
+		}
+	}
+	d.seen = append(d.seen, p)
+	return p, ok
+}
+
+// qualifiers reads an address space and const, volatile or restrict, which count as one for substitutions.
+func (d *demangler) qualifiers() bool {
+	before := len(d.rest)
+	if d.accept("U") {
+		d.sourceName()
+	}
+	d.rest = strings.TrimLeft(d.rest, "rVK")
+	return len(d.rest) < before
+}
+
+func (d *demangler) nestedName(depth int) (p Param, ok bool) {
+	for !d.accept("E") {
+		if p, ok = d.typ(depth + 1); !ok {
+			break
+		}
+	}
+	return p, ok
+}

@@ -1,0 +1,127 @@
+package builtin
+
+import (
+	"strings"
+
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
+)
+
+// coreSignatures give the types of the core's instructions, by runs of opcodes. The grammar has no types,
+// so an instruction that is not listed, such as a vendor's, is trusted.
+var coreSignatures = [...]struct {
+	first, last spirv.Op
+	signature   ir.Signature
+}{
+	{spirv.OpConstantSampler, 0, "h:www"}, {spirv.OpSpecConstant, 0, "N:#wN"},
+	{spirv.OpLoad, 0, "T:p."}, {spirv.OpStore, 0, "v:pT."}, {spirv.OpCopyMemory, 0, "v:pp."}, {spirv.OpCopyMemorySized, 0, "v:ppi."},
+	{spirv.OpAccessChain, spirv.OpPtrAccessChain, "p:p."}, {spirv.OpGenericPtrMemSemantics, 0, "w:p"},
+	{spirv.OpSampledImage, 0, "h:hh"}, {spirv.OpImageSampleImplicitLod, spirv.OpImageRead, "N:h?."}, {spirv.OpImageWrite, 0, "v:hx?."},
+	{spirv.OpImageQueryFormat, spirv.OpImageQueryOrder, "i:h"}, {spirv.OpImageQuerySizeLod, 0, "I:hi"}, {spirv.OpImageQuerySize, 0, "I:h"},
+	{spirv.OpImageQueryLevels, spirv.OpImageQuerySamples, "i:h"},
+	{spirv.OpConvertFToU, spirv.OpConvertFToS, "J:F"}, {spirv.OpConvertSToF, spirv.OpConvertUToF, "G:I"},
+	{spirv.OpUConvert, spirv.OpSConvert, "J:I"}, {spirv.OpFConvert, 0, "G:F"}, {spirv.OpQuantizeToF16, 0, "F:F"},
+	{spirv.OpConvertPtrToU, 0, "i:p"}, {spirv.OpSatConvertSToU, spirv.OpSatConvertUToS, "J:I"},
+	{spirv.OpConvertUToPtr, 0, "p:i"}, {spirv.OpPtrCastToGeneric, spirv.OpGenericCastToPtrExplicit, "p:p."},
+	{spirv.OpSNegate, 0, "I:I"}, {spirv.OpFNegate, 0, "F:F"}, {spirv.OpIAdd, 0, "I:II"}, {spirv.OpFAdd, 0, "F:FF"},
+	{spirv.OpISub, 0, "I:II"}, {spirv.OpFSub, 0, "F:FF"}, {spirv.OpIMul, 0, "I:II"}, {spirv.OpFMul, 0, "F:FF"},
+	{spirv.OpUDiv, spirv.OpSDiv, "I:II"}, {spirv.OpFDiv, 0, "F:FF"}, {spirv.OpUMod, spirv.OpSMod, "I:II"}, {spirv.OpFRem, spirv.OpFMod, "F:FF"},
+	{spirv.OpVectorTimesScalar, 0, "VF:Fe"}, {spirv.OpDot, 0, "e:VFF"}, {spirv.OpIAddCarry, spirv.OpSMulExtended, "{II}:II"},
+	{spirv.OpAny, spirv.OpAll, "b:VI"}, {spirv.OpIsNan, spirv.OpSignBitSet, "B:F"}, {spirv.OpLessOrGreater, spirv.OpUnordered, "B:FF"},
+	{spirv.OpLogicalEqual, spirv.OpLogicalAnd, "I:II"}, {spirv.OpLogicalNot, 0, "I:I"}, {spirv.OpSelect, 0, "T:BTT"},
+	{spirv.OpIEqual, spirv.OpSLessThanEqual, "B:II"}, {spirv.OpFOrdEqual, spirv.OpFUnordGreaterThanEqual, "B:FF"},
+	{spirv.OpShiftRightLogical, spirv.OpShiftLeftLogical, "I:IJ"}, {spirv.OpBitwiseOr, spirv.OpBitwiseAnd, "I:II"}, {spirv.OpNot, 0, "I:I"},
+	{spirv.OpBitFieldInsert, 0, "I:IIii"}, {spirv.OpBitFieldSExtract, spirv.OpBitFieldUExtract, "I:Iii"},
+	{spirv.OpBitReverse, 0, "I:I"}, {spirv.OpBitCount, 0, "J:I"}, {spirv.OpDPdx, spirv.OpFwidthCoarse, "F:F"},
+	{spirv.OpControlBarrier, 0, "v:www"}, {spirv.OpMemoryBarrier, 0, "v:ww"},
+	{spirv.OpAtomicLoad, 0, "N:pww"}, {spirv.OpAtomicStore, 0, "v:pwwN"}, {spirv.OpAtomicExchange, 0, "N:pwwN"},
+	{spirv.OpAtomicCompareExchange, spirv.OpAtomicCompareExchangeWeak, "I:pwwwII"},
+	{spirv.OpAtomicIIncrement, spirv.OpAtomicIDecrement, "I:pww"}, {spirv.OpAtomicIAdd, spirv.OpAtomicXor, "I:pwwI"},
+	{spirv.OpAtomicFlagTestAndSet, 0, "b:pww"}, {spirv.OpAtomicFlagClear, 0, "v:pww"},
+	{spirv.OpAtomicFMinEXT, spirv.OpAtomicFMaxEXT, "F:pwwF"}, {spirv.OpAtomicFAddEXT, 0, "F:pwwF"},
+	{spirv.OpGroupAsyncCopy, 0, "h:wppiih"}, {spirv.OpGroupWaitEvents, 0, "v:wwp"}, {spirv.OpGroupAll, spirv.OpGroupAny, "b:wb"},
+	{spirv.OpGroupBroadcast, 0, "N:wNx"}, {spirv.OpGroupIAdd, spirv.OpGroupSMax, "N:wwN"},
+	{spirv.OpGroupNonUniformElect, 0, "b:w"}, {spirv.OpGroupNonUniformAll, spirv.OpGroupNonUniformAny, "b:wb"},
+	{spirv.OpGroupNonUniformAllEqual, 0, "b:wN"}, {spirv.OpGroupNonUniformBroadcast, 0, "N:wNi"},
+	{spirv.OpGroupNonUniformBroadcastFirst, 0, "N:wN"}, {spirv.OpGroupNonUniformBallot, 0, "VI:wb"},
+	{spirv.OpGroupNonUniformShuffle, spirv.OpGroupNonUniformShuffleDown, "N:wNi"},
+	{spirv.OpGroupNonUniformIAdd, spirv.OpGroupNonUniformLogicalXor, "N:wwN."},
+	{spirv.OpPtrEqual, spirv.OpPtrNotEqual, "b:pp"}, {spirv.OpPtrDiff, 0, "i:pp"}, {spirv.OpFmaKHR, 0, "F:FFF"},
+}
+
+func coreSignature(op spirv.Op) ir.Signature {
+	for _, run := range &coreSignatures {
+		if op >= run.first && op <= max(run.first, run.last) {
+			return run.signature
+		}
+	}
+	return "?:."
+}
+
+// fitsCore checks what a signature cannot say: no bools in arithmetic, and the widths of conversions.
+func (c *call) fitsCore(op spirv.Op, t ir.Type) bool {
+	arithmetic := op >= spirv.OpConvertFToU && op <= spirv.OpSMulExtended || op >= spirv.OpIEqual && op <= spirv.OpBitCount ||
+		op.Info().Class == spirv.ClassAtomic
+	for i := range c.args {
+		if arithmetic && c.Scalar(c.argType(i)) == ir.I1 {
+			return false
+		}
+	}
+	switch {
+	case c.onHandles():
+		return true
+	case op >= spirv.OpUConvert && op <= spirv.OpFConvert:
+		return c.Scalar(t) != c.Scalar(c.argType(0)) && c.Scalar(t) != ir.I1
+	case op == spirv.OpBitcast:
+		return len(c.args) == 1 && c.StoreSize(t) == c.StoreSize(c.argType(0)) && !c.Info(t).IsAggregate() && !c.Info(c.argType(0)).IsAggregate()
+	case op >= spirv.OpConvertFToU && op <= spirv.OpSMulExtended:
+		return c.Scalar(t) != ir.I1
+	}
+	return true
+}
+
+// narrowConversion is __builtin_spirv_[Clamp]Convert<from>To<to><vendor>, where an integer holds
+// the bits of a float of 8 bits.
+func narrowConversion(name string) recipe {
+	clamps := cutFront(&name, "Clamp")
+	if !cutFront(&name, "Convert") || !cut(&name, "EXT") && !cut(&name, "INTEL") {
+		return recipe{}
+	}
+	encodings := map[string]uint32{"E4M3": spirv.EncodingFloat8E4M3EXT, "E5M2": spirv.EncodingFloat8E5M2EXT}
+	from, to, _ := strings.Cut(name, "To")
+	if (encodings[from] == 0) == (encodings[to] == 0) {
+		return recipe{}
+	}
+	return recipe{"?:?", func(c *call) ir.Value {
+		x := c.args[0]
+		narrow, wide := c.argType(0), c.t
+		if encodings[to] != 0 {
+			narrow, wide = wide, narrow
+		}
+		if c.Scalar(c.element(narrow)) != ir.I8 || c.ScalarKind(c.element(wide)) != ir.KindFloat || c.Lanes(narrow) != c.Lanes(wide) {
+			return 0
+		}
+		encoded := c.Target(EncodedType, []ir.Type{narrow}, encodings[from]+encodings[to])
+		if encodings[to] == 0 {
+			return c.Pure(spirv.OpFConvert, wide, c.Pure(spirv.OpBitcast, encoded, x))
+		}
+		if x = c.Pure(spirv.OpFConvert, encoded, x); clamps {
+			c.Decorate(x, spirv.DecorationSaturatedToLargestFloat8NormalConversionEXT)
+		}
+		return c.Pure(spirv.OpBitcast, narrow, x)
+	}}
+}
+
+// EncodedType is target("spirv.Encoded", T, encoding): T with floats of that encoding in place of its bytes.
+const EncodedType = "spirv.Encoded"
+
+// Decorate asks for a decoration on an instruction, as !spirv.Decorations does.
+func (l Lowerer) Decorate(v ir.Value, d spirv.Decoration, operands ...ir.Meta) {
+	l.F.Attach(v, Decoration(l.Interner, d, operands...))
+}
+
+// Decoration is the attachment that asks for a decoration.
+func Decoration(x *ir.Interner, d spirv.Decoration, operands ...ir.Meta) ir.Attachment {
+	decoration := x.NewTuple(append([]ir.Meta{ir.MetaOf(x.Word(uint32(d)))}, operands...)...)
+	return ir.Attachment{Kind: "spirv.Decorations", Node: x.NewTuple(decoration)}
+}

@@ -1,0 +1,173 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// math is OpenCL C's math, integer, common and geometric functions, which OpenCL.std has under
+// the same name, or with s_, u_ or f before it.
+func math(name string) recipe {
+	switch name {
+	case "dot":
+		return recipe{"?:NN", (*call).dot}
+	case "popcount":
+		return recipe{"I:I", func(c *call) ir.Value { return c.Pure(spirv.OpBitCount, c.t, c.args...) }}
+	case "printf", "vloadn", "vstoren":
+		return recipe{}
+	}
+	var float, signed, unsigned spirv.Op
+	if same := spirv.OpenCLStd.Lookup(name); same != nil && !strings.HasPrefix(name, "v") {
+		float, signed, unsigned = same.Op, same.Op, same.Op
+	} else if s := spirv.OpenCLStd.Lookup("s_" + name); s != nil {
+		signed, unsigned = s.Op, spirv.OpenCLStd.Lookup("u_"+name).Op
+		float = map[string]spirv.Op{"max": spirv.CLFmaxCommon, "min": spirv.CLFminCommon, "clamp": spirv.CLFclamp}[name]
+	} else {
+		return recipe{}
+	}
+	return recipe{"?:?.", func(c *call) ir.Value { return c.openCL(byType(c, 0, float, signed, unsigned)) }}
+}
+
+// libm is the float functions under their plain names, as front ends other than clang call them.
+func libm(name string) recipe {
+	if info := spirv.OpenCLStd.Lookup(name); info != nil && info.Op <= spirv.CLTrunc {
+		return recipe{"?:F.", func(c *call) ir.Value { return c.openCL(info.Op) }}
+	}
+	return recipe{}
+}
+
+func (c *call) dot() ir.Value {
+	switch {
+	case !c.isFloat(0):
+		return c.integerDot(false)
+	case c.t != c.Scalar(c.argType(0)):
+		return 0
+	case c.Lanes(c.argType(0)) == 0:
+		return c.Binary(ir.FMul, c.args[0], c.args[1])
+	}
+	return c.Pure(spirv.OpDot, c.t, c.args...)
+}
+
+// openCLSignature gives the types of an instruction of OpenCL.std.
+func openCLSignature(op spirv.Op) ir.Signature {
+	switch op {
+	case spirv.CLFract, spirv.CLModf, spirv.CLSincos, spirv.CLFrexp, spirv.CLLgammaR:
+		return "F:Fp"
+	case spirv.CLRemquo:
+		return "F:FFp"
+	case spirv.CLIlogb:
+		return "W:F"
+	case spirv.CLLdexp, spirv.CLPown, spirv.CLRootn:
+		return "F:FW"
+	case spirv.CLNan:
+		return "F:S"
+	case spirv.CLDistance, spirv.CLFastDistance:
+		return "e:FF"
+	case spirv.CLLength, spirv.CLFastLength:
+		return "e:F"
+	case spirv.CLSUpsample, spirv.CLUUpsample:
+		return "J:II"
+	case spirv.CLShuffle:
+		return "u:VNx"
+	case spirv.CLShuffle2:
+		return "u:VNNx"
+	case spirv.CLPrefetch:
+		return "v:pi"
+	case spirv.CLBitselect:
+		return "N:NNN"
+	case spirv.CLSelect:
+		return "N:NNS"
+	}
+	pattern := ir.Signature("I:III")
+	if op <= spirv.CLFastNormalize {
+		pattern = "F:FFF"
+	}
+	return pattern[:2+len(op.Info().Operands)]
+}
+
+// openCL writes an instruction of OpenCL.std, other than a load, a store or printf.
+func (c *call) openCL(op spirv.Op) ir.Value {
+	if op == 0 || !c.hasOpenCLTypes() || c.Scalar(c.t) == ir.I1 {
+		return 0
+	}
+	// OpenCL C lets a scalar stand for a vector full of it.
+	for i := range c.args {
+		if kind := c.Kind(c.argType(i)); (kind == ir.KindInt || kind == ir.KindFloat) && op != spirv.CLPrefetch {
+			c.args[i] = c.Spread(c.args[i], c.t)
+		}
+	}
+	if !c.Fits(openCLSignature(op), c.F, c.t, c.args) || !c.fitsOpenCL(op) {
+		return 0
+	}
+	last := len(c.args) - 1
+	switch op {
+	case spirv.CLFract, spirv.CLModf, spirv.CLSincos:
+		c.args[last] = c.written(last, c.t)
+	case spirv.CLFrexp, spirv.CLLgammaR, spirv.CLRemquo:
+		c.args[last] = c.written(last, c.Like(c.t, ir.I32))
+	case spirv.CLPrefetch:
+		if c.Space(c.argType(0)) != target.Global {
+			return c.args[0]
+		}
+		c.args[0], c.args[1] = c.View(c.args[0], max(c.pointee(0), ir.I8)), c.Fit(c.args[1], c.SizeType())
+	default:
+		return c.Pure(op, c.t, c.args...)
+	}
+	return c.Do(op, c.t, c.args...)
+}
+
+// fitsOpenCL checks what a signature cannot say.
+func (c *call) fitsOpenCL(op spirv.Op) bool {
+	first := c.argType(0)
+	switch {
+	case op == spirv.CLCross:
+		return c.Lanes(first) == 3 || c.Lanes(first) == 4
+	case op >= spirv.CLDistance && op <= spirv.CLFastNormalize:
+		return c.Lanes(first) <= 4
+	case op >= spirv.CLSMad24 && op <= spirv.CLUMul24:
+		return c.Scalar(first) == ir.I32
+	case op == spirv.CLSUpsample || op == spirv.CLUUpsample:
+		return c.Bits(c.t) == 2*c.Bits(first)
+	case op == spirv.CLShuffle || op == spirv.CLShuffle2:
+		return c.Scalar(c.t) == c.Scalar(first) && c.argType(len(c.args)-1) == c.IntLike(c.t) && c.Lanes(c.t) != 3 && c.Lanes(first) != 3
+	}
+	return true
+}
+
+var floatComparisons = [...]struct {
+	name string
+	pred ir.Pred
+}{{"isequal", ir.OEQ}, {"isnotequal", ir.UNE}, {"isgreater", ir.OGT}, {"isgreaterequal", ir.OGE}, {"isless", ir.OLT},
+	{"islessequal", ir.OLE}, {"islessgreater", ir.ONE}, {"isordered", ir.ORD}, {"isunordered", ir.UNO}}
+
+func relational(name string) recipe {
+	for _, comparison := range &floatComparisons {
+		if comparison.name == name {
+			return recipe{"J:FF", func(c *call) ir.Value { return c.fromBool(c.Compare(comparison.pred, c.args[0], c.args[1])) }}
+		}
+	}
+	if i := slices.Index([]string{"isnan", "isinf", "isfinite", "isnormal", "signbit"}, name); i >= 0 {
+		return recipe{"J:F", func(c *call) ir.Value {
+			return c.fromBool(c.Pure(spirv.OpIsNan+spirv.Op(i), c.Like(c.t, ir.I1), c.args...))
+		}}
+	}
+	if name == "any" || name == "all" {
+		return recipe{"i:I", func(c *call) ir.Value { return c.fromBool(c.anyOrAll(name, c.Test(ir.SLT, c.args[0], 0))) }}
+	}
+	return recipe{}
+}
+
+func (l Lowerer) anyOrAll(name string, bools ir.Value) ir.Value {
+	op, combine := spirv.OpAll, l.And
+	if name == "any" {
+		op, combine = spirv.OpAny, l.Or
+	}
+	if lanes := l.Lanes(l.TypeOf(bools)); lanes == 0 || !l.T.PlainLanes(lanes) {
+		return l.Reduce(bools, combine)
+	}
+	return l.Pure(op, ir.I1, bools)
+}
