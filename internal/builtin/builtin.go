@@ -37,7 +37,7 @@ func Lookup(function string) *Builtin {
 	var isMangled bool
 	b.Name, b.Params, isMangled = Demangle(function)
 	families := []func(string) recipe{workItem, math, relational, conversion, vectorData, synchronization, atomic, image, group,
-		pipe, enqueue, integerExtension, vendor}
+		pipe, enqueue, integerExtension, intel, avc, amd}
 	switch {
 	case strings.HasPrefix(b.Name, "__"):
 		b.Name, _, _ = strings.Cut(b.Name, ".")

@@ -81,6 +81,9 @@ func openCLHandle(x *ir.Interner, name string) ir.Type {
 	case "pipe_wo":
 		return x.Target("spirv.Pipe", nil, 1)
 	}
+	if cutFront(&name, avcPrefix) {
+		return avcType(x, strings.TrimSuffix(name, "_t"))
+	}
 	words := strings.Split(name, "_")
 	dim := slices.Index([]string{"image1d", "image2d", "image3d"}, words[0])
 	if dim < 0 {

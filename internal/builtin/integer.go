@@ -122,8 +122,12 @@ func (c *call) extractBits(op spirv.Op, shiftDown ir.Op) ir.Value {
 	if c.T.Has(spirv.CapBitInstructions) {
 		return c.Pure(op, c.t, c.args...)
 	}
-	offset, count := c.amount(c.args[1]), c.amount(c.args[2])
+	return c.shiftOut(c.args[0], c.amount(c.args[1]), c.amount(c.args[2]), shiftDown)
+}
+
+// shiftOut is the field of count bits at an offset in x.
+func (c *call) shiftOut(x, offset, count ir.Value, shiftDown ir.Op) ir.Value {
 	spare := c.Sub(c.Int(c.t, int64(c.Bits(c.t))), count)
-	field := c.Binary(shiftDown, c.Binary(ir.Shl, c.args[0], c.Sub(spare, offset)), spare)
+	field := c.Binary(shiftDown, c.Binary(ir.Shl, x, c.Sub(spare, offset)), spare)
 	return c.Select(c.Test(ir.EQ, count, 0), c.Zero(c.t), field)
 }
