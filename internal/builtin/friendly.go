@@ -73,7 +73,8 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 		return result
 	}
 	if info.Class == spirv.ClassType || info.Class == spirv.ClassStructure && !endsBlock(op) && op != spirv.OpDemoteToHelperInvocation ||
-		info.Class == spirv.ClassConstant && !isNamedConstant(op) || op == spirv.OpVariable || op == spirv.OpUntypedVariableKHR || op == spirv.OpNop {
+		info.Class == spirv.ClassConstant && !isNamedConstant(op) || op == spirv.OpVariable || op == spirv.OpUntypedVariableKHR || op == spirv.OpNop ||
+		len(info.Operands) > 0 && info.Operands[0].Kind == spirv.KindIdResult {
 		diag.Refuse(c.Pos, "%s cannot be written as a call", info.Name)
 	}
 	if replacement, removed := map[spirv.Op]spirv.Op{spirv.OpLessOrGreater: spirv.OpFOrdNotEqual,
@@ -85,6 +86,7 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 	if info.HasResult() && c.t == ir.Void && len(c.args) > 0 && len(c.callee.ParamAttrs) > 0 && c.callee.ParamAttrs[0].Has(ir.StructRet) {
 		destination, c.t, c.args, c.Builtin = c.args[0], c.callee.ParamAttrs[0].Pointee, c.args[1:], &Builtin{Name: c.Name}
 	}
+	c.loadWideOperands(op)
 	t := c.adaptBools(op)
 	if !c.Fits(coreSignature(op), c.F, t, c.args) && !c.onHandles() || !c.fitsCore(op, t) || info.HasResult() == (t == ir.Void) && op != spirv.OpAsmCallINTEL {
 		return 0
@@ -149,6 +151,16 @@ func (c *call) asIR(op spirv.Op) (ir.Value, bool) {
 		return c.Compare(ir.NE, c.args[0], c.args[1]), c.Kind(c.argType(0)) == ir.KindPointer
 	case op == spirv.OpSelect && (fits("T:iTT") || fits("T:JTT")):
 		return c.Select(c.asBool(c.args[0]), c.args[1], c.args[2]), true
+	case op == spirv.OpBitReverse && fits("I:I"):
+		return c.Intrinsic(ir.BitReverse, c.t, c.args...), true
+	case op == spirv.OpBitFieldInsert && fits("I:IIii"):
+		return c.insertBits(), true
+	case op == spirv.OpBitFieldSExtract && fits("I:Iii"):
+		return c.extractBits(op, ir.AShr), true
+	case op == spirv.OpBitFieldUExtract && fits("I:Iii"):
+		return c.extractBits(op, ir.LShr), true
+	case op >= spirv.OpSDot && op <= spirv.OpSUDotAccSat && !c.T.Has(spirv.CapDotProduct):
+		return c.dotWithout(op)
 	case op == spirv.OpCopyObject && fits("T:T"):
 		return c.args[0], true
 	case op == spirv.OpUndef && fits("T:") && c.t != ir.Void:
@@ -158,6 +170,19 @@ func (c *call) asIR(op spirv.Op) (ir.Value, bool) {
 		return c.Word(0), true
 	}
 	return 0, false
+}
+
+// loadWideOperands is for the instructions on numbers of any width, which come by pointer when they have over 64 bits.
+func (c *call) loadWideOperands(op spirv.Op) {
+	if op < spirv.OpArbitraryFloatSinCosPiALTERA || op > spirv.OpFixedExpALTERA {
+		return
+	}
+	skipped := len(c.callee.ParamAttrs) - len(c.args)
+	for i := max(0, -skipped); i < len(c.args); i++ {
+		if a := &c.callee.ParamAttrs[skipped+i]; a.Has(ir.ByVal) && c.Kind(c.argType(i)) == ir.KindPointer {
+			c.args[i] = c.Load(a.Pointee, c.args[i], ir.Access{Align: max(a.Align, 1)})
+		}
+	}
 }
 
 // adaptBools turns integers that stand for truth values into bools, and returns the instruction's own type.
@@ -234,8 +259,14 @@ func (c *call) viewPointers(info *spirv.Instruction) {
 
 // extendTexels keeps the sign that only the name or the mangling tells.
 func (c *call) extendTexels(op spirv.Op, postfixes string) {
-	reads := op == spirv.OpImageRead && len(c.args) == 2 && strings.HasPrefix(postfixes, "_Ru")
-	if (reads || op == spirv.OpImageWrite && len(c.args) == 3 && c.unsigned(2)) && c.T.Ceiling >= 4 {
-		c.args = append(c.args, c.Word(spirv.ImageZeroExtend))
+	at, unsigned := 2, strings.HasPrefix(postfixes, "_Ru")
+	if op == spirv.OpImageWrite {
+		at, unsigned = 3, c.unsigned(2)
+	} else if op != spirv.OpImageRead && op != spirv.OpImageSampleExplicitLod {
+		return
+	}
+	mask, known := c.Unsigned(c.optional(at, 0))
+	if unsigned && known && mask&spirv.ImageSignExtend == 0 && c.T.Ceiling >= 4 {
+		c.args = slices.Replace(c.args, at, min(at+1, len(c.args)), c.Word(uint32(mask)|spirv.ImageZeroExtend))
 	}
 }

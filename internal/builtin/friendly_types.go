@@ -1,8 +1,6 @@
 package builtin
 
 import (
-	"strings"
-
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -79,41 +77,6 @@ func (c *call) fitsCore(op spirv.Op, t ir.Type) bool {
 	}
 	return true
 }
-
-// narrowConversion is __builtin_spirv_[Clamp]Convert<from>To<to><vendor>, where an integer holds
-// the bits of a float of 8 bits.
-func narrowConversion(name string) recipe {
-	clamps := cutFront(&name, "Clamp")
-	if !cutFront(&name, "Convert") || !cut(&name, "EXT") && !cut(&name, "INTEL") {
-		return recipe{}
-	}
-	encodings := map[string]uint32{"E4M3": spirv.EncodingFloat8E4M3EXT, "E5M2": spirv.EncodingFloat8E5M2EXT}
-	from, to, _ := strings.Cut(name, "To")
-	if (encodings[from] == 0) == (encodings[to] == 0) {
-		return recipe{}
-	}
-	return recipe{"?:?", func(c *call) ir.Value {
-		x := c.args[0]
-		narrow, wide := c.argType(0), c.t
-		if encodings[to] != 0 {
-			narrow, wide = wide, narrow
-		}
-		if c.Scalar(c.element(narrow)) != ir.I8 || c.ScalarKind(c.element(wide)) != ir.KindFloat || c.Lanes(narrow) != c.Lanes(wide) {
-			return 0
-		}
-		encoded := c.Target(EncodedType, []ir.Type{narrow}, encodings[from]+encodings[to])
-		if encodings[to] == 0 {
-			return c.Pure(spirv.OpFConvert, wide, c.Pure(spirv.OpBitcast, encoded, x))
-		}
-		if x = c.Pure(spirv.OpFConvert, encoded, x); clamps {
-			c.Decorate(x, spirv.DecorationSaturatedToLargestFloat8NormalConversionEXT)
-		}
-		return c.Pure(spirv.OpBitcast, narrow, x)
-	}}
-}
-
-// EncodedType is target("spirv.Encoded", T, encoding): T with floats of that encoding in place of its bytes.
-const EncodedType = "spirv.Encoded"
 
 // Decorate asks for a decoration on an instruction, as !spirv.Decorations does.
 func (l Lowerer) Decorate(v ir.Value, d spirv.Decoration, operands ...ir.Meta) {

@@ -62,7 +62,7 @@ var groupFunctions = [...]struct {
 	{"shuffle_up", "N:Nw", spirv.OpGroupNonUniformShuffleUp, 0, false, false},
 	{"shuffle_down", "N:Nw", spirv.OpGroupNonUniformShuffleDown, 0, false, false},
 	{"rotate", "N:Nw", spirv.OpGroupNonUniformRotateKHR, 0, false, false},
-	{"clustered_rotate", "N:Nw#w", spirv.OpGroupNonUniformRotateKHR, 0, false, false},
+	{"clustered_rotate", "N:Nww", spirv.OpGroupNonUniformRotateKHR, 0, false, false},
 }
 
 // group is the work-group and sub-group functions.
@@ -84,6 +84,9 @@ func group(name string) recipe {
 			front := []ir.Value{c.Word(scope)}
 			if f.operation != 0 {
 				front = append(front, c.Word(f.operation-1))
+			}
+			if name == "clustered_rotate" {
+				c.constant(2)
 			}
 			op := f.op
 			// Before 1.5 a broadcast takes only a constant, and a shuffle does the same.
@@ -117,7 +120,7 @@ func groupReduction(name string, scope uint32) recipe {
 	case cutFront(&name, "scan_exclusive_"):
 		operation = spirv.GroupExclusiveScan
 	case cutFront(&name, "clustered_reduce_"):
-		operation, nonUniform, signature = spirv.GroupClusteredReduce, true, "N:N#w"
+		operation, nonUniform, signature = spirv.GroupClusteredReduce, true, "N:Nw"
 	default:
 		return recipe{}
 	}
@@ -130,6 +133,9 @@ func groupReduction(name string, scope uint32) recipe {
 			forms = known.nonUniform
 		}
 		return recipe{signature, func(c *call) ir.Value {
+			if operation == spirv.GroupClusteredReduce {
+				c.constant(1)
+			}
 			if op := byType(c, 0, forms[0], forms[1], forms[2]); op != 0 {
 				return c.groupCall(op, []ir.Value{c.Word(scope), c.Word(operation)}, logical, logical)
 			}

@@ -148,6 +148,9 @@ func (c *call) readImage(image Image) ir.Value {
 	if c.t != texel && (c.Lanes(c.t) > 0 || !image.Depth) {
 		return 0
 	}
+	if len(c.Params) > 1 && c.Params[1].Class == "ocl_sampler" && c.argType(1) == ir.I32 {
+		c.args[1] = c.literalSampler(1)
+	}
 	if !c.isHandle(1, "Sampler") {
 		if !c.fitsCoordinate(1, image) || c.isFloat(1) || !c.wordsFrom(2) || image.Multisampled != (len(c.args) == 3) {
 			return 0
@@ -206,11 +209,20 @@ func (c *call) imageSize(image Image) ir.Value {
 	})
 }
 
-// samplerConstant takes the bits of a sampler_t.
 func (c *call) samplerConstant() ir.Value {
-	bits := c.constant(0)
 	if !c.IsTarget(c.t, "spirv.Sampler") {
 		return 0
 	}
-	return c.Pure(spirv.OpConstantSampler, c.t, c.Word(bits>>1&7), c.Word(bits&1), c.Word(bits>>5&1))
+	return c.literalSampler(0)
+}
+
+// literalSampler is the sampler whose bits are argument i: a constant or, in SPIR 1.2, one loaded from a constant global.
+func (c *call) literalSampler(i int) ir.Value {
+	if c.Def(c.args[i], ir.Load) != nil {
+		if g := c.GlobalOf(c.Underlying(c.F.Operands(c.args[i])[0])); g != nil && g.Constant && g.Init != 0 {
+			c.args[i] = g.Init
+		}
+	}
+	bits := c.constant(i)
+	return c.Pure(spirv.OpConstantSampler, c.Target("spirv.Sampler", nil), c.Word(bits>>1&7), c.Word(bits&1), c.Word(bits>>5&1))
 }

@@ -61,6 +61,24 @@ func (c *call) integerDot(accumulates bool) ir.Value {
 	return c.Dot(c.t, c.args[0], c.args[1], !c.unsigned(0), !c.unsigned(1), accumulator)
 }
 
+// dotWithout computes what one of SPIR-V's dot products would, for a target that lacks them.
+func (c *call) dotWithout(op spirv.Op) (ir.Value, bool) {
+	signs, accumulates := spirv.OpSDot+(op-spirv.OpSDot)%3, op >= spirv.OpSDotAccSat
+	vectors, words := ir.Signature("i:VII"), ir.Signature("w:ww.")
+	if accumulates {
+		vectors, words = "I:xxI", "w:www."
+	}
+	onVectors := c.Fits(vectors, c.F, c.t, c.args) && c.Lanes(c.t) == 0 && c.Lanes(c.argType(0)) > 0 && c.argType(0) == c.argType(1)
+	if !onVectors && !c.Fits(words, c.F, c.t, c.args) {
+		return 0, false
+	}
+	var accumulator ir.Value
+	if accumulates {
+		accumulator = c.args[2]
+	}
+	return c.Dot(c.t, c.args[0], c.args[1], signs != spirv.OpUDot, signs == spirv.OpSDot, accumulator), true
+}
+
 // Dot is the dot product of integer vectors, or of words that hold four bytes, as a t.
 // If there is an accumulator, it is added with saturation.
 func (l Lowerer) Dot(t ir.Type, x, y ir.Value, xSigned, ySigned bool, accumulator ir.Value) ir.Value {

@@ -91,6 +91,9 @@ func openCLSignature(op spirv.Op) ir.Signature {
 
 // openCL writes an instruction of OpenCL.std, other than a load, a store or printf.
 func (c *call) openCL(op spirv.Op) ir.Value {
+	if op != 0 && c.Scalar(c.t) == ir.BFloat {
+		return c.onBFloats(op)
+	}
 	if op == 0 || !c.hasOpenCLTypes() || c.Scalar(c.t) == ir.I1 {
 		return 0
 	}
@@ -115,9 +118,32 @@ func (c *call) openCL(op spirv.Op) ir.Value {
 		}
 		c.args[0], c.args[1] = c.View(c.args[0], max(c.pointee(0), ir.I8)), c.Fit(c.args[1], c.SizeType())
 	default:
+		if op == spirv.CLFma && c.T.Has(spirv.CapFMAKHR) {
+			op = spirv.OpFmaKHR
+		}
 		return c.Pure(op, c.t, c.args...)
 	}
 	return c.Do(op, c.t, c.args...)
+}
+
+// onBFloats computes in float unless the target has arithmetic on bfloat.
+func (c *call) onBFloats(op spirv.Op) ir.Value {
+	switch signature := openCLSignature(op); {
+	case !c.T.PlainLanes(c.Lanes(c.t)) || strings.Contains(string(signature), "p") || !c.Fits(signature, c.F, c.t, c.args):
+		return 0
+	case c.T.HasBFloatArithmetic():
+		return c.Pure(op, c.t, c.args...)
+	case op == spirv.CLFma:
+		return c.Intrinsic(ir.FMA, c.t, c.args...)
+	case op == spirv.CLNextafter || op == spirv.CLNan || op > spirv.CLFastNormalize:
+		spirv.MissingExtension(c.Pos, c.Name+" on bfloat", spirv.INTEL_bfloat16_arithmetic).Raise()
+	}
+	for i, arg := range c.args {
+		if c.isFloat(i) {
+			c.args[i] = c.Fit(arg, ir.Float)
+		}
+	}
+	return c.Fit(c.Pure(op, c.Like(c.t, ir.Float), c.args...), ir.BFloat)
 }
 
 // fitsOpenCL checks what a signature cannot say.

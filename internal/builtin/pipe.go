@@ -20,7 +20,14 @@ func pipe(name string) recipe {
 		return recipe{signature, func(c *call) ir.Value {
 			at := len(c.args) - 3
 			c.args[at] = c.View(c.Cast(ir.AddrSpaceCast, c.args[at], c.Pointer(target.Generic)), ir.I8)
-			return c.Do(op, c.t, c.args...)
+			if op.Info().HasResult() {
+				return c.Do(op, c.t, c.args...)
+			}
+			// A transfer that waits cannot fail.
+			if done := c.Do(op, ir.Void, c.args...); c.t == ir.Void {
+				return done
+			}
+			return c.Zero(c.t)
 		}}
 	}
 	switch name {
@@ -28,6 +35,10 @@ func pipe(name string) recipe {
 		return transfer("w:hpww", spirv.OpReadPipe)
 	case "write_pipe_2":
 		return transfer("w:hpww", spirv.OpWritePipe)
+	case "read_pipe_2_bl":
+		return transfer("?:hpww", spirv.OpReadPipeBlockingALTERA)
+	case "write_pipe_2_bl":
+		return transfer("?:hpww", spirv.OpWritePipeBlockingALTERA)
 	case "read_pipe_4":
 		return transfer("w:hhwpww", spirv.OpReservedReadPipe)
 	case "write_pipe_4":

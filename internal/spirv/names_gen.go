@@ -851,6 +851,8 @@ const (
 	OpSubgroup2DBlockPrefetchINTEL                                          Op = 6234
 	OpSubgroup2DBlockStoreINTEL                                             Op = 6235
 	OpSubgroupMatrixMultiplyAccumulateINTEL                                 Op = 6237
+	OpCooperativeMatrixLoadOffsetINTEL                                      Op = 6239
+	OpCooperativeMatrixStoreOffsetINTEL                                     Op = 6240
 	OpBitwiseFunctionINTEL                                                  Op = 6242
 	OpUntypedVariableLengthArrayINTEL                                       Op = 6244
 	OpConditionalExtensionINTEL                                             Op = 6248
@@ -870,6 +872,8 @@ const (
 	OpGroupLogicalAndKHR                                                    Op = 6406
 	OpGroupLogicalOrKHR                                                     Op = 6407
 	OpGroupLogicalXorKHR                                                    Op = 6408
+	OpComplexFMulINTEL                                                      Op = 6415
+	OpComplexFDivINTEL                                                      Op = 6416
 	OpRoundFToTF32INTEL                                                     Op = 6426
 	OpMaskedGatherINTEL                                                     Op = 6428
 	OpMaskedScatterINTEL                                                    Op = 6429
@@ -1509,6 +1513,7 @@ const (
 	ModeStreamingInterfaceINTEL             ExecutionMode = 6154
 	ModeRegisterMapInterfaceINTEL           ExecutionMode = 6160
 	ModeNamedBarrierCountINTEL              ExecutionMode = 6417
+	ModeNamedSubgroupSizeINTEL              ExecutionMode = 6446
 	ModeMaximumRegistersINTEL               ExecutionMode = 6461
 	ModeMaximumRegistersIdINTEL             ExecutionMode = 6462
 	ModeNamedMaximumRegistersINTEL          ExecutionMode = 6463
@@ -1714,6 +1719,9 @@ const (
 	DecorationSingleElementVectorINTEL                    Decoration = 6085
 	DecorationVectorComputeCallableFunctionINTEL          Decoration = 6087
 	DecorationMediaBlockIOINTEL                           Decoration = 6140
+	DecorationGlobalHostAccessINTEL                       Decoration = 6147
+	DecorationGlobalInitModeINTEL                         Decoration = 6148
+	DecorationImplementInCSRINTEL                         Decoration = 6149
 	DecorationStallFreeALTERA                             Decoration = 6151
 	DecorationFPMaxErrorDecorationINTEL                   Decoration = 6170
 	DecorationLatencyControlLabelALTERA                   Decoration = 6172
@@ -1864,6 +1872,8 @@ const (
 	BuiltInHitLSSRadiiNV                        BuiltIn = 5421
 	BuiltInClusterIDNV                          BuiltIn = 5436
 	BuiltInCullMaskKHR                          BuiltIn = 6021
+	BuiltInSubDeviceIDINTEL                     BuiltIn = 6135
+	BuiltInGlobalHWThreadIDINTEL                BuiltIn = 6136
 )
 
 const (
@@ -2145,8 +2155,10 @@ const (
 	CapAtomicFloat16AddEXT                          Capability = 6095
 	CapDebugInfoModuleINTEL                         Capability = 6114
 	CapBFloat16ConversionINTEL                      Capability = 6115
+	CapHWThreadQueryINTEL                           Capability = 6134
 	CapSplitBarrierINTEL                            Capability = 6141
 	CapArithmeticFenceEXT                           Capability = 6144
+	CapGlobalVariableDecorationsINTEL               Capability = 6146
 	CapFPGAClusterAttributesV2ALTERA                Capability = 6150
 	CapFPGAKernelAttributesv2INTEL                  Capability = 6161
 	CapTaskSequenceALTERA                           Capability = 6162
@@ -2162,6 +2174,7 @@ const (
 	CapSubgroup2DBlockTransformINTEL                Capability = 6229
 	CapSubgroup2DBlockTransposeINTEL                Capability = 6230
 	CapSubgroupMatrixMultiplyAccumulateINTEL        Capability = 6236
+	CapCooperativeMatrixOffsetInstructionsINTEL     Capability = 6238
 	CapTernaryBitwiseFunctionINTEL                  Capability = 6241
 	CapUntypedVariableLengthArrayINTEL              Capability = 6243
 	CapSpecConditionalINTEL                         Capability = 6245
@@ -2174,6 +2187,7 @@ const (
 	CapAtomicBFloat16LoadStoreINTEL                 Capability = 6262
 	CapGroupUniformArithmeticKHR                    Capability = 6400
 	CapCooperativeMatrixPrefetchINTEL               Capability = 6411
+	CapComplexFloatMulDivINTEL                      Capability = 6414
 	CapTensorFloat32RoundingINTEL                   Capability = 6425
 	CapMaskedGatherScatterINTEL                     Capability = 6427
 	CapPackedCooperativeMatrixINTEL                 Capability = 6434
@@ -2181,6 +2195,7 @@ const (
 	CapCooperativeMatrixTF32ComponentTypeINTEL      Capability = 6436
 	CapCooperativeMatrixBFloat16ComponentTypeINTEL  Capability = 6437
 	CapCacheControlsINTEL                           Capability = 6441
+	CapSubgroupRequirementsINTEL                    Capability = 6445
 	CapRegisterLimitsINTEL                          Capability = 6460
 	CapBindlessImagesINTEL                          Capability = 6528
 	CapDotProductFloat16AccFloat32VALVE             Capability = 6912

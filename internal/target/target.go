@@ -198,6 +198,11 @@ func (t *Target) Layout(m *ir.Module) ir.Layout {
 // or that validators do not know yet and that llspv can do without, are not turned on by "all".
 func (t *Target) Uses(e spirv.Extension) bool { return t.Extensions.named.Has(e) && t.Allows(e) }
 
+// HasBFloatArithmetic reports whether instructions other than conversions take bfloat.
+func (t *Target) HasBFloatArithmetic() bool {
+	return t.Has(spirv.CapBFloat16TypeKHR) && (t.Uses(spirv.INTEL_bfloat16_arithmetic) || t.Uses(spirv.EXT_bfloat16_arithmetic))
+}
+
 // HasInt reports whether the target has integers of that width.
 func (t *Target) HasInt(bits uint32) bool {
 	return bits == 1 || ir.StandardWidth(bits) || !t.Shader &&

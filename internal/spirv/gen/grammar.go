@@ -13,8 +13,10 @@ import (
 type grammar struct {
 	Instructions []instruction `json:"instructions"`
 	Kinds        []kind        `json:"operand_kinds"`
-	// Extensions is only in the supplement: those that add no token.
-	Extensions []string `json:"extensions"`
+	// Only the supplement has these: extensions that add no token, and the operands of
+	// instructions whose specifications contradict the grammar.
+	Extensions  []string      `json:"extensions"`
+	Corrections []instruction `json:"corrections"`
 }
 
 type needs struct {
@@ -80,6 +82,9 @@ func (g *grammar) merge(other *grammar) {
 		if !slices.ContainsFunc(g.Instructions, func(known instruction) bool { return known.Opcode == in.Opcode }) {
 			g.Instructions = append(g.Instructions, in)
 		}
+	}
+	for _, in := range other.Corrections {
+		g.Instructions[slices.IndexFunc(g.Instructions, func(known instruction) bool { return known.Name == in.Name })].Operands = in.Operands
 	}
 	g.mergeKinds(other.Kinds)
 }
