@@ -251,6 +251,15 @@ func (f *Func) GiveBack(spare *Body) {
 	}
 }
 
+// Release lets go of the memory of f's code. Its parameters stay.
+func (f *Func) Release() {
+	params := make([]Inst, 1, len(f.Params)+1)
+	for i, param := range f.Params {
+		params, f.Params[i] = append(params, f.Insts[param]), Value(i+1)
+	}
+	f.Body, f.Order, f.attached = Body{Insts: params, names: f.names}, nil, nil
+}
+
 // DropBody makes f a declaration.
 func (f *Func) DropBody() { f.Defined, f.Order = false, nil }
 

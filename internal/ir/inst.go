@@ -293,6 +293,11 @@ func (in *Inst) SetSourceAlign(a Align)     { in.sub = uint8(a) }
 func (in *Inst) SetElem(t Type)             { in.aux = uint32(t) }
 func (in *Inst) SetIntrinsic(id Intrinsic)  { in.aux = uint32(id) }
 
+// IsAnnotated reports whether the instruction may have a name, flags, a rounding mode or attachments.
+func (in *Inst) IsAnnotated() bool {
+	return in.name != 0 || in.Flags&^(InBounds|Effectless|Scaffold) != 0 || in.sub != 0
+}
+
 // Is reports whether the instruction is a call of the intrinsic.
 func (in *Inst) Is(id Intrinsic) bool { return in.Op == CallIntrinsic && in.Intrinsic() == id }
 

@@ -91,6 +91,15 @@ func (l *Legalizer) Run(pass *Pass, f *ir.Func) {
 	}
 }
 
+// Imports reports whether a call of the declaration may stay a call, so that its signature must be legal.
+func (l *Legalizer) Imports(f *ir.Func) bool {
+	traits := l.Info(f.Result).Traits
+	for _, param := range f.Params {
+		traits |= l.Info(f.Insts[param].Type).Traits
+	}
+	return f.Intrinsic == 0 && traits&ir.HasForeign == 0
+}
+
 // Forget must be called when something else has changed the function of the last Run.
 func (l *Legalizer) Forget() { l.subject = nil }
 

@@ -109,7 +109,7 @@ func (v *Verifier) head(f *ir.Func) {
 	}
 }
 
-// Func checks a function's body.
+// Func checks a function's body. A debug record may name a value that does not dominate it, and loses that value.
 func (v *Verifier) Func(f *ir.Func) {
 	v.f = f
 	v.locate()
@@ -125,9 +125,11 @@ func (v *Verifier) Func(f *ir.Func) {
 			args := f.Args(in)
 			if v.pos = in.Pos; in.Op == ir.Phi {
 				v.phi(b, in, args)
-			} else if !in.Op.IsDebug() {
-				v.operands(place{b, uint32(i) + 2}, in, args)
+			} else if here := (place{b, uint32(i) + 2}); !in.Op.IsDebug() {
+				v.operands(here, in, args)
 				v.instruction(in, args)
+			} else if args[0].IsLocal() && !v.dominates(v.places[args[0]], here) {
+				args[0] = v.Poison(ir.I32)
 			}
 		}
 	}
@@ -153,11 +155,6 @@ func (v *Verifier) locate() {
 			v.places[value], inPhis = place{b, uint32(i) + 2}, inPhis && in.Op == ir.Phi
 		}
 	}
-}
-
-// Available reports whether a local value of the last function checked can be used by the instruction user.
-func (v *Verifier) Available(value, user ir.Value) bool {
-	return v.dominates(v.places[value], v.places[user])
 }
 
 func (v *Verifier) dominates(def, use place) bool {

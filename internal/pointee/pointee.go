@@ -1,0 +1,193 @@
+// Package pointee gives each pointer of a kernel module a type to point to.
+//
+// The choice decides how many casts the module has, never what it means: emit casts wherever a use
+// disagrees. Some pointers have their pointee by construction, such as an alloca or a GEP over a struct.
+// Each of the others is a node. A node takes its own strongest evidence. Nodes that have none are
+// joined with one another along calls, phis and stores, and take the largest type among their neighbours.
+//
+// Summarize and Apply work on one function, in parallel; Solve stands between them.
+package pointee
+
+import "github.com/llspv/llspv/internal/ir"
+
+// rank is the strength of evidence.
+type rank uint8
+
+const (
+	none    rank = iota
+	derived      // a use of the pointer with some bytes added
+	used
+	defined
+)
+
+// nodeID numbers the nodes of one function: none, the result, the parameters, then the rest.
+type nodeID int32
+
+const resultNode, firstParam nodeID = 1, 2
+
+// pointee is a type, the type of a node, or with both, the pointer type t that points to the node's type.
+type pointee struct {
+	t    ir.Type
+	node nodeID
+}
+
+type node struct {
+	evidence pointee
+	rank     rank
+	votes    int32 // the lead of derived evidence over its rivals
+}
+
+// edge says that a node had best agree with a pointee. The node is the callee's, if there is one.
+type edge struct {
+	callee *ir.Func
+	node   nodeID
+	other  pointee
+}
+
+// Summary is what one function says about pointees.
+type Summary struct {
+	// types has, by node, its own evidence; and after Solve, the answer. Zero is i8.
+	types []ir.Type
+	edges []edge
+	open  []openValue
+	phis  []ir.Value
+}
+
+// openValue is a value whose type waits for Solve.
+type openValue struct {
+	value ir.Value
+	pointee
+}
+
+// Solve settles the nodes without evidence, and types the functions' parameters and results.
+// The summaries are by function.
+func Solve(x *ir.Interner, summaries []Summary) {
+	first := make([]int32, len(summaries)+1)
+	for i := range summaries {
+		first[i+1] = first[i] + int32(len(summaries[i].types))
+	}
+	sets := newSets(x.Module, int(first[len(summaries)]))
+	for i := range summaries {
+		s := &summaries[i]
+		for _, e := range s.edges {
+			owner := i
+			if e.callee != nil {
+				owner = e.callee.Index
+			}
+			here, hereType := first[owner]+int32(e.node), summaries[owner].types[e.node]
+			there, thereType := first[i]+int32(e.other.node), e.other.t
+			if e.other.node != 0 {
+				thereType = s.types[e.other.node]
+			}
+			switch {
+			case hereType == 0 && thereType == 0:
+				sets.join(here, there)
+			case hereType == 0:
+				sets.offer(here, thereType)
+			case thereType == 0:
+				sets.offer(there, hereType)
+			}
+		}
+	}
+	for i, f := range x.Funcs {
+		s := &summaries[i]
+		for n, t := range s.types {
+			if t == 0 {
+				s.types[n] = sets.best[sets.find(first[i]+int32(n))]
+			}
+		}
+		if x.Kind(f.Result) == ir.KindPointer {
+			f.Result = x.PointerTo(x.Space(f.Result), s.types[resultNode])
+		}
+		for n, param := range f.Params {
+			if in := &f.Insts[param]; x.Kind(in.Type) == ir.KindPointer {
+				in.Type = x.PointerTo(x.Space(in.Type), s.types[firstParam+nodeID(n)])
+			}
+		}
+	}
+}
+
+// sets is a union-find structure whose roots hold the best type offered to any member.
+type sets struct {
+	*ir.Module
+	parent []int32
+	best   []ir.Type
+}
+
+func newSets(m *ir.Module, count int) sets {
+	s := sets{m, make([]int32, count), make([]ir.Type, count)}
+	for i := range s.parent {
+		s.parent[i] = int32(i)
+	}
+	return s
+}
+
+func (s *sets) find(n int32) int32 {
+	for ; s.parent[n] != n; n = s.parent[n] {
+		s.parent[n] = s.parent[s.parent[n]]
+	}
+	return n
+}
+
+func (s *sets) join(a, b int32) {
+	a, b = s.find(a), s.find(b)
+	s.parent[b] = a
+	s.offer(a, s.best[b])
+}
+
+func (s *sets) offer(n int32, t ir.Type) {
+	if best := &s.best[s.find(n)]; s.CompareTypes(t, *best) > 0 {
+		*best = t
+	}
+}
+
+// Apply gives the rest of f's pointers their types. A phi's operands get its own, by a view at the
+// end of the predecessor where they have another.
+func (s *Summary) Apply(b *ir.Builder, f *ir.Func) {
+	for _, open := range s.open {
+		in, t := &f.Insts[open.value], s.types[open.node]
+		if open.t != 0 {
+			t = b.PointerTo(b.Space(open.t), t)
+		}
+		if in.Type = b.PointerTo(b.Space(in.Type), t); in.Op == ir.Alloca {
+			in.SetElem(t)
+		}
+	}
+	for _, phi := range s.phis {
+		t := f.Insts[phi].Type
+		for i := 0; i < len(f.Operands(phi)); i += 2 {
+			arg, from := f.Operands(phi)[i], f.Operands(phi)[i+1].Block()
+			if arg.IsLocal() && f.Insts[arg].Type != t || b.GlobalOf(arg) != nil {
+				b.Before(f, from, func() {
+					view := ir.Inst{Op: ir.GEP, Type: t}
+					view.SetElem(Of(b.Module, t))
+					arg = b.Emit(view, arg)
+				})
+				f.Operands(phi)[i] = arg
+			}
+		}
+	}
+	*s = Summary{}
+}
+
+// Of is what a pointer type points to.
+func Of(m *ir.Module, pointer ir.Type) ir.Type {
+	if t := m.Info(pointer).Elem; t != 0 {
+		return t
+	}
+	return ir.I8
+}
+
+// Stride is the number of bytes that a GEP steps by, if it says nothing else of what lies there; or else zero.
+func Stride(m *ir.Module, gep *ir.Inst, args []ir.Value) uint64 {
+	if len(args) != 2 {
+		return 0
+	}
+	if gep.Elem() == ir.I8 {
+		return 1
+	}
+	if info := m.Info(gep.Elem()); info.Kind == ir.KindArray && info.Elem == ir.I8 {
+		return info.Len
+	}
+	return 0
+}
