@@ -8,7 +8,7 @@ import (
 // debugShared is in shared, and debugWriter in each emitter.
 type (
 	debugShared struct{}
-	debugWriter struct{}
+	debugWriter struct{ loc ir.LocID }
 )
 
 // startDebug runs once, on the first emitter, before any function.

@@ -122,7 +122,6 @@ func (e *emitter) block(b ir.Block) {
 		e.variables()
 		e.debugPrologue()
 	}
-	var loc ir.LocID
 	for _, v := range info.Insts {
 		in := &f.Insts[v]
 		e.Pos = in.Pos
@@ -130,8 +129,7 @@ func (e *emitter) block(b ir.Block) {
 		if in.Op == ir.Alloca && args[0].IsConst() {
 			continue
 		}
-		if in.Loc != loc && in.Op != ir.Phi {
-			loc = in.Loc
+		if in.Loc != e.debug.loc && in.Op != ir.Phi {
 			e.debugLocation(in)
 		}
 		if in.Op.IsTerminator() {
