@@ -1,3 +1,10 @@
 module github.com/llspv/llspv
 
-go 1.24
+go 1.25
+
+require github.com/rogpeppe/go-internal v1.16.0
+
+require (
+	golang.org/x/sys v0.26.0 // indirect
+	golang.org/x/tools v0.26.0 // indirect
+)

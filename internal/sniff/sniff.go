@@ -108,7 +108,7 @@ func identifyText(head []byte) (what, hint string) {
 	case hasPrefix(head, "#version"):
 		return "GLSL source", "glslang compiles GLSL to SPIR-V"
 	case has("[numthreads", "[shader(", "StructuredBuffer<", "SV_"):
-		return "HLSL source", "make IR with: clang --target=spirv-unknown-vulkan1.3-compute -x hlsl -O2 -emit-llvm -c FILE"
+		return "HLSL source", "make IR with: clang --target=spirv-unknown-vulkan1.3-compute -O2 -emit-llvm -c FILE"
 	case hasPrefix(head, "#"), hasPrefix(head, "//"), has("kernel void", ";\n", ";\r\n", ";}", "; }"):
 		return "source code", emitIR
 	}

@@ -1,0 +1,75 @@
+// Llspv compiles LLVM IR to SPIR-V. It takes the flags of llc and, called by a name that starts
+// with llvm-spirv, has that tool's defaults. llspv --help lists the flags.
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/llspv/llspv"
+	"github.com/llspv/llspv/internal/flags"
+	"github.com/llspv/llspv/internal/pipeline"
+	"github.com/llspv/llspv/internal/report"
+	"github.com/llspv/llspv/internal/work"
+)
+
+func main() {
+	command, err := flags.Parse(filepath.Base(os.Args[0]), os.Args[1:])
+	console := &console{Command: command}
+	switch {
+	case err != nil:
+		console.show(usageError(err))
+	case command.Help:
+		console.print(flags.Help())
+	case command.Version:
+		console.print("llspv " + llspv.Version + "\n")
+	default:
+		compileAll(command, console)
+	}
+	if console.failed {
+		os.Exit(1)
+	}
+}
+
+func compileAll(command *flags.Command, console *console) {
+	for _, warning := range command.Warnings {
+		console.show(&report.Diagnostic{Severity: report.Warning, Kind: report.KindUsage, Message: warning})
+	}
+	jobs, failure := plan(command)
+	if failure != nil {
+		console.show(failure)
+		return
+	}
+	if command.Workers > 0 {
+		runtime.GOMAXPROCS(min(command.Workers, runtime.GOMAXPROCS(0)))
+	}
+	workers := runtime.GOMAXPROCS(0)
+	if command.PrintAfter != nil {
+		command.Log, workers = os.Stderr, 1 // or the files' dumps would mix
+	}
+	console.expect(len(jobs))
+	work.Each(workers, len(jobs), func(_, i int) { console.finish(i, compile(command, jobs[i])) })
+	if command.Timings != nil {
+		command.Timings.Print(os.Stderr)
+	}
+}
+
+// compile returns nil when the job's output is written.
+func compile(command *flags.Command, j job) *report.Diagnostic {
+	input, release, err := readInput(j.input)
+	if err != nil {
+		return fileError(j.name(), "cannot read it", err)
+	}
+	defer release()
+	tuneCollector(len(input), len(command.Inputs))
+	module, failure := pipeline.Compile(context.Background(), input, &command.Options)
+	if failure != nil {
+		return report.Locate(j.name(), input, failure)
+	}
+	if err := writeOutput(j.output, command.FormOf(j.output), module); err != nil {
+		return fileError(j.output, "cannot write it", err)
+	}
+	return nil
+}

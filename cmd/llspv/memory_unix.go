@@ -1,0 +1,14 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"syscall"
+)
+
+// mapFile fails on file systems that cannot map.
+func mapFile(file *os.File, size int) (data []byte, release func(), ok bool) {
+	data, err := syscall.Mmap(int(file.Fd()), 0, size, syscall.PROT_READ, syscall.MAP_PRIVATE)
+	return data, func() { syscall.Munmap(data) }, err == nil
+}

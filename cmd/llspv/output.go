@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/llspv/llspv/internal/flags"
+	"github.com/llspv/llspv/internal/spirv"
+)
+
+// writeOutput makes a file appear whole or not at all. Devices and pipes are written in place.
+func writeOutput(name string, form flags.Form, module spirv.Binary) error {
+	switch {
+	case form == flags.Nothing:
+		return nil
+	case name == standardStream:
+		return form.Write(os.Stdout, module)
+	}
+	final, old, err := followLinks(name)
+	if err != nil {
+		return err
+	}
+	if old != nil && !old.Mode().IsRegular() {
+		return writeFile(name, os.O_APPEND, form, module)
+	}
+	directory, _ := filepath.Split(final)
+	temporary := directory + ".llspv-" + strconv.FormatUint(rand.Uint64(), 36)
+	err = writeFile(temporary, os.O_CREATE|os.O_EXCL, form, module)
+	if err == nil && old != nil {
+		os.Chmod(temporary, old.Mode().Perm()) // not every file system has permissions
+	}
+	if err == nil {
+		err = os.Rename(temporary, final)
+	}
+	if err != nil {
+		os.Remove(temporary)
+	}
+	return err
+}
+
+func writeFile(name string, mode int, form flags.Form, module spirv.Binary) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|mode, 0o666)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(form.Write(file, module), file.Close())
+}
+
+// followLinks finds the file that writing to name would change; info is nil if it does not exist.
+// It stops at the links that stand for open files, which cannot be replaced.
+func followLinks(name string) (final string, info fs.FileInfo, err error) {
+	const mostLinks = 40
+	for range mostLinks {
+		info, err = os.Lstat(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			return name, nil, nil
+		}
+		if err != nil || info.Mode()&fs.ModeSymlink == 0 || strings.HasPrefix(name, "/proc/") || strings.HasPrefix(name, "/dev/fd/") {
+			return name, info, err
+		}
+		next, err := os.Readlink(name)
+		if err != nil {
+			return "", nil, err
+		}
+		if directory, _ := filepath.Split(name); !filepath.IsAbs(next) {
+			next = directory + next
+		}
+		name = next
+	}
+	return "", nil, errors.New("too many levels of symbolic links")
+}

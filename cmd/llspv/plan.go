@@ -1,0 +1,112 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/llspv/llspv/internal/flags"
+	"github.com/llspv/llspv/internal/report"
+)
+
+// standardStream names standard input or output.
+const standardStream = "-"
+
+// job is one file to compile.
+type job struct{ input, output string }
+
+func (j job) name() string {
+	if j.input == standardStream {
+		return "<stdin>"
+	}
+	return j.input
+}
+
+// plan pairs each input with its output, and makes the output directory if there is one.
+func plan(command *flags.Command) ([]job, *report.Diagnostic) {
+	inputs := command.Inputs
+	if len(inputs) == 0 {
+		inputs = []string{standardStream}
+	}
+	directory := command.Output != "" && (len(inputs) > 1 || isDirectory(command.Output))
+	if directory && command.Output == standardStream {
+		return nil, usageError(errors.New("several inputs cannot share standard output; name a directory with -o"))
+	}
+	jobs := make([]job, len(inputs))
+	for i, input := range inputs {
+		if input == standardStream && (directory || len(inputs) > 1) {
+			return nil, usageError(errors.New("standard input has no name to give its output; compile it alone, to a file"))
+		}
+		jobs[i] = job{input, outputName(command, input, directory)}
+	}
+	if command.Form == flags.Nothing {
+		return jobs, nil
+	}
+	if err := checkClashes(jobs); err != nil {
+		return nil, usageError(err)
+	}
+	if directory {
+		if err := os.MkdirAll(command.Output, 0o777); err != nil {
+			return nil, fileError(command.Output, "cannot make it the output directory", err)
+		}
+	}
+	return jobs, nil
+}
+
+func isDirectory(name string) bool {
+	info, err := os.Stat(name)
+	return name != standardStream && (os.IsPathSeparator(name[len(name)-1]) || err == nil && info.IsDir())
+}
+
+func outputName(command *flags.Command, input string, directory bool) string {
+	switch {
+	case command.Output != "" && !directory:
+		return command.Output
+	case input == standardStream:
+		return standardStream
+	}
+	suffix := ".spv"
+	switch {
+	case command.Form == flags.Text:
+		suffix = ".s"
+	case command.Form == flags.Assembly:
+		suffix = ".spvasm"
+	case command.Form == flags.Binary && !directory && !command.Translator:
+		suffix = ".o" // as llc -filetype=obj names it
+	}
+	name := strings.TrimSuffix(input, filepath.Ext(input)) + suffix
+	if directory {
+		return filepath.Join(command.Output, filepath.Base(name))
+	}
+	return name
+}
+
+// checkClashes refuses to write a file twice, or over its input.
+func checkClashes(jobs []job) error {
+	sources := make(map[string]string, len(jobs))
+	for _, j := range jobs {
+		if j.input == standardStream || j.output == standardStream {
+			continue
+		}
+		output := filepath.Clean(j.output)
+		if earlier, taken := sources[output]; taken {
+			return fmt.Errorf("%s and %s would both be written to %s", earlier, j.input, j.output)
+		}
+		sources[output] = j.input
+		if sameRegularFile(j.output, j.input) {
+			return fmt.Errorf("the output would replace the input %s; name another with -o", j.input)
+		}
+	}
+	return nil
+}
+
+func sameRegularFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil || !first.Mode().IsRegular() {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}
