@@ -39,8 +39,8 @@ func (w *Writer) BeginCode() {
 	}
 }
 
-// EndBlock comes after a terminator.
-func (w *Writer) EndBlock() { w.scope, w.inlinedAt, w.line = 0, 0, 0 }
+// BeginBlock comes after each OpLabel.
+func (w *Writer) BeginBlock() { w.scope, w.inlinedAt, w.line = 0, 0, 0 }
 
 // EndFunction comes after the last block of f.
 func (w *Writer) EndFunction(f *ir.Func) {
@@ -119,7 +119,7 @@ func (w *Writer) setLine(loc ir.Loc) {
 	if f.holds(uint64(line), uint64(column)) {
 		source = w.name(f.node)
 	}
-	line, column = w.Constant(uint32(line)), w.Constant(uint32(column))
+	line, column = w.constant(uint32(line)), w.constant(uint32(column))
 	w.emit(spirv.DebugLine, source, line, line, column, column)
 }
 

@@ -67,6 +67,9 @@ func New(m *ir.Module, t *target.Target) *Info {
 // HasVariables reports whether the module describes more than lines.
 func (info *Info) HasVariables() bool { return info.set != spirv.Core }
 
+// AlwaysHasLong reports whether every device of the target has 64-bit integers.
+func (info *Info) AlwaysHasLong() bool { return !info.target.Shader && info.target.Bits == 64 }
+
 func (info *Info) isOpenCL() bool { return info.set == spirv.OpenCLDebugInfo }
 
 func (info *Info) kindOf(ref ir.Meta) ir.NodeKind { return info.m.Node(ref).Kind }

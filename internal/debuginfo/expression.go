@@ -114,7 +114,7 @@ func (w *Writer) addOperations(ops []uint64) bool {
 			case w.isOpenCL():
 				words = spirv.AppendLiteral(words, uint32(n))
 			default:
-				words = append(words, w.Constant(uint32(n)))
+				words = append(words, w.constant(uint32(n)))
 			}
 		}
 		w.operands = append(w.operands, w.intern(spirv.DebugOperation, words...))

@@ -25,8 +25,8 @@ func (w *Writer) word() spirv.ID {
 	return w.wordType
 }
 
-// Constant is an OpConstant of 32 bits. The validator takes no OpConstantNull for a zero.
-func (w *Writer) Constant(n uint32) spirv.ID {
+// constant is an OpConstant of 32 bits. The validator takes no OpConstantNull for a zero.
+func (w *Writer) constant(n uint32) spirv.ID {
 	if int64(n) < int64(len(w.constants)) && w.constants[n] != 0 {
 		return w.constants[n]
 	}
@@ -43,8 +43,7 @@ func (w *Writer) Constant(n uint32) spirv.ID {
 	return id
 }
 
-// LongConstant is an OpConstant of 64 bits.
-func (w *Writer) LongConstant(n uint64) spirv.ID {
+func (w *Writer) longConstant(n uint64) spirv.ID {
 	w.out.Require(spirv.CapInt64, "a 64-bit number in debug information")
 	var words [4]spirv.Word
 	return w.out.Declare(spirv.OpConstant, w.out.Declare(spirv.OpTypeInt, 0, 64, 0), spirv.AppendNumber(words[:0], n, 64)...)
@@ -63,7 +62,7 @@ func (w *Writer) number(n uint64) spirv.Word {
 	if w.isOpenCL() {
 		return literal(n)
 	}
-	return w.Constant(uint32(literal(n)))
+	return w.constant(uint32(literal(n)))
 }
 
 // text is an OpString with as much of s as is sure to fit once its invalid bytes are replaced.

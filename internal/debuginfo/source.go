@@ -1,6 +1,7 @@
 package debuginfo
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -101,33 +102,27 @@ func (d *definer) sourceWithText(ref ir.Meta) {
 	}
 }
 
-// WriteSources writes an OpSource for each compile unit, for a module whose lines are OpLines.
-// The module's own language, with its version, stands in for a unit's that SPIR-V has no number for.
-// It reports whether it wrote any.
-func (w *Writer) WriteSources(language, version spirv.Word) bool {
-	if w.set == spirv.ShaderDebugInfo {
-		return false
+// WriteSource writes the module's OpSource. Where lines are OpLines, there is one for each compile unit's file.
+func (w *Writer) WriteSource(language, version uint32) {
+	head := slices.Clip(spirv.AppendLiteral(spirv.AppendLiteral(nil, language), version))
+	if w.set == spirv.ShaderDebugInfo || len(w.units) == 0 {
+		w.out.Emit(spirv.OpSource, head...)
+		return
 	}
-	for _, ref := range w.units {
-		unit := w.m.Node(ref)
-		words := []spirv.Word{language, version, w.file(unit.Ref(ir.FieldFile)).path}
-		if own := spirv.Word(languageOf(unit)); own != 0 && language == 0 {
-			words[0], words[1] = own, 0
-		}
-		var part, rest string
-		if !w.HasVariables() {
-			part, rest = cutText(w.sourceText(w.m.Node(unit.Ref(ir.FieldFile))))
-		}
-		if part != "" {
-			words = spirv.AppendString(words, part)
+	for _, unit := range w.units {
+		ref := w.m.Node(unit).Ref(ir.FieldFile)
+		words, rest := append(head, w.file(ref).path), ""
+		if text := w.sourceText(w.m.Node(ref)); text != "" && !w.HasVariables() {
+			text, rest = cutText(text)
+			words = spirv.AppendString(words, text)
 		}
 		w.out.Emit(spirv.OpSource, words...)
 		for rest != "" {
+			var part string
 			part, rest = cutText(rest)
 			w.out.Emit(spirv.OpSourceContinued, spirv.AppendString(nil, part)...)
 		}
 	}
-	return len(w.units) > 0
 }
 
 var languages = [...]struct {

@@ -164,16 +164,16 @@ func (d *definer) size(n uint64) spirv.ID {
 	if id, ok := d.bits(n, 64); ok {
 		return id
 	}
-	return d.Constant(0)
+	return d.constant(0)
 }
 
 // bits is a constant for a value of a type of that width. It never asks more of the device than the code does.
 func (d *definer) bits(n, width uint64) (spirv.ID, bool) {
 	switch {
 	case n <= math.MaxUint32 || width != 0 && width <= 32:
-		return d.Constant(uint32(n)), true
+		return d.constant(uint32(n)), true
 	case d.hasLong:
-		return d.LongConstant(n), true
+		return d.longConstant(n), true
 	}
 	return 0, false
 }
@@ -279,8 +279,8 @@ func (d *definer) array(n *ir.Node) {
 	for i := range min(max(ranges.Len(), 1), maxList) {
 		count := d.size(d.count(ranges.At(i)))
 		// OpenCL.DebugInfo.100 has no way to say that a length is unknown.
-		if d.isOpenCL() && (count == d.Constant(0) || uint32(d.count(ranges.At(i))) == 0) {
-			count = d.Constant(1)
+		if d.isOpenCL() && (count == d.constant(0) || uint32(d.count(ranges.At(i))) == 0) {
+			count = d.constant(1)
 		}
 		words = append(words, count)
 	}
@@ -306,7 +306,7 @@ func (d *definer) enumOperands(named, n *ir.Node) []spirv.Word {
 	if base := n.Ref(ir.FieldBaseType); shapeOf(d.coreNode(base)) == basicShape {
 		underlying = d.typeOf(d.core(base).node)
 	}
-	words := append(d.declared(named, underlying, weak), d.Constant(uint32(min(size, math.MaxInt32))), d.number(flagsOf(n)))
+	words := append(d.declared(named, underlying, weak), d.constant(uint32(min(size, math.MaxInt32))), d.number(flagsOf(n)))
 	enumerators := d.list(n, ir.FieldElements)
 	d.m.Charge(named.Pos, uint64(enumerators.Len()))
 	for ref := range enumerators.Elements {

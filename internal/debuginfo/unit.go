@@ -16,7 +16,7 @@ func (w *Writer) Define(variable func(*ir.Global) spirv.ID) {
 	d := &definer{Writer: w, wholes: make([]progress, len(w.reserved)), others: map[task]*progress{},
 		functions: map[ir.Meta]spirv.ID{}, globals: map[ir.Meta]spirv.ID{}, owners: map[ir.Meta]ir.Meta{}, cores: map[ir.Meta]core{},
 		mayReferForward: !w.isOpenCL() && w.target.Allows(spirv.KHR_relaxed_extended_instruction),
-		hasLong:         w.out.Declares(spirv.CapInt64)}
+		hasLong:         w.AlwaysHasLong() || w.out.Declares(spirv.CapInt64)}
 	for _, b := range w.bodies {
 		if b.subprogram != 0 && d.functions[b.subprogram] == 0 {
 			d.functions[b.subprogram] = b.id

@@ -72,7 +72,7 @@ type definer struct {
 	isForwards bool
 
 	mayReferForward bool
-	hasLong         bool    // the code needs 64-bit integers anyway
+	hasLong         bool    // the device needs 64-bit integers anyway
 	unit            ir.Meta // the parent of what is declared in a file
 	functions       map[ir.Meta]spirv.ID
 	globals         map[ir.Meta]spirv.ID
