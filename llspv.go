@@ -53,7 +53,7 @@ func Compile(ctx context.Context, input []byte, opts Options) ([]byte, error) {
 	switch {
 	case failure == nil:
 		output := bytes.NewBuffer(make([]byte, 0, module.Size()))
-		command.FormOf("").Write(output, module) // a Buffer takes every write
+		command.Write(output, "", module) // a Buffer takes every write
 		return output.Bytes(), nil
 	case failure.Kind == diag.Cancelled:
 		return nil, ctx.Err()

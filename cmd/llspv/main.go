@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -68,7 +69,10 @@ func compile(command *flags.Command, j job) *report.Diagnostic {
 	if failure != nil {
 		return report.Locate(j.name(), input, failure)
 	}
-	if err := writeOutput(j.output, command.FormOf(j.output), module); err != nil {
+	if command.Form == flags.Nothing {
+		return nil
+	}
+	if err := writeOutput(j.output, func(w io.Writer) error { return command.Write(w, j.output, module) }); err != nil {
 		return fileError(j.output, "cannot write it", err)
 	}
 	return nil

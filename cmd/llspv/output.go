@@ -3,35 +3,30 @@ package main
 import (
 	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	"github.com/llspv/llspv/internal/flags"
-	"github.com/llspv/llspv/internal/spirv"
 )
 
 // writeOutput makes a file appear whole or not at all. Devices and pipes are written in place.
-func writeOutput(name string, form flags.Form, module spirv.Binary) error {
-	switch {
-	case form == flags.Nothing:
-		return nil
-	case name == standardStream:
-		return form.Write(os.Stdout, module)
+func writeOutput(name string, write func(io.Writer) error) error {
+	if name == standardStream {
+		return write(os.Stdout)
 	}
 	final, old, err := followLinks(name)
 	if err != nil {
 		return err
 	}
 	if old != nil && !old.Mode().IsRegular() {
-		return writeFile(name, os.O_APPEND, form, module)
+		return writeFile(name, os.O_APPEND, write)
 	}
 	directory, _ := filepath.Split(final)
 	temporary := directory + ".llspv-" + strconv.FormatUint(rand.Uint64(), 36)
-	err = writeFile(temporary, os.O_CREATE|os.O_EXCL, form, module)
+	err = writeFile(temporary, os.O_CREATE|os.O_EXCL, write)
 	if err == nil && old != nil {
 		os.Chmod(temporary, old.Mode().Perm()) // not every file system has permissions
 	}
@@ -44,12 +39,12 @@ func writeOutput(name string, form flags.Form, module spirv.Binary) error {
 	return err
 }
 
-func writeFile(name string, mode int, form flags.Form, module spirv.Binary) error {
+func writeFile(name string, mode int, write func(io.Writer) error) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|mode, 0o666)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(form.Write(file, module), file.Close())
+	return cmp.Or(write(file), file.Close())
 }
 
 // followLinks finds the file that writing to name would change; info is nil if it does not exist.

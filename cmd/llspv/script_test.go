@@ -1,8 +1,10 @@
 package main
 
 import (
-	"os"
+	"errors"
+	"fmt"
 	"os/exec"
+	"sync"
 	"testing"
 
 	"github.com/llspv/llspv/internal/testtool"
@@ -16,7 +18,8 @@ func TestMain(m *testing.M) {
 // TestScript runs the files of testdata/script. They can exec llspv and llvm-spirv, find the
 // repository at $ROOT, and use these commands beside testscript's own:
 //
-//	need PROGRAM...              skip the test if a program is missing
+//	need PROGRAM...                 skip the test if a program is missing
+//	clrun FILE KERNEL NUMBER...     run KERNEL(global float *) on OpenCL and print the buffer; see examples/opencl/run.c
 //	validate [ENV] [FLAG...] FILE   spirv-val must accept FILE, for an environment such as vulkan1.3
 //	check [-stderr] FILE [PREFIX]   the last exec's output must match FILE's CHECK lines; see testtool.Check
 func TestScript(t *testing.T) {
@@ -24,13 +27,11 @@ func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 root + "/testdata/script",
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"need": need, "validate": validate, "check": check},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"need": need, "validate": validate, "check": check, "clrun": openCLCommand(root, t.TempDir())},
 		Setup: func(env *testscript.Env) error {
 			env.Values[testKey{}] = env.T()
 			env.Setenv("ROOT", root)
-			if vendors, ok := os.LookupEnv("OCL_ICD_VENDORS"); ok {
-				env.Setenv("OCL_ICD_VENDORS", vendors)
-			}
 			return nil
 		},
 	})
@@ -77,5 +78,28 @@ func check(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	if err := testtool.Check(ts.ReadFile(stream), ts.ReadFile(args[0]), prefix); err != nil {
 		ts.Fatalf("%s: %v", args[0], err)
+	}
+}
+
+// openCLCommand builds the example's host program when a script first needs it.
+func openCLCommand(root, scratch string) func(*testscript.TestScript, bool, []string) {
+	host := scratch + "/run"
+	build := sync.OnceValues(exec.Command("cc", root+"/examples/opencl/run.c", "-o", host, "-lOpenCL").CombinedOutput)
+	return func(ts *testscript.TestScript, negated bool, args []string) {
+		if negated {
+			ts.Fatalf("usage: clrun FILE KERNEL NUMBER...")
+		}
+		if output, err := build(); err != nil {
+			testtool.Missing(testOf(ts), fmt.Sprintf("a C compiler with OpenCL's headers and loader (%v: %s)", err, output))
+		}
+		run := exec.Command(host, args...)
+		run.Dir, run.Stdout, run.Stderr = ts.MkAbs("."), ts.Stdout(), ts.Stderr()
+		const noDevice = 2
+		var exit *exec.ExitError
+		err := run.Run()
+		if errors.As(err, &exit) && exit.ExitCode() == noDevice {
+			testtool.Missing(testOf(ts), "an OpenCL device that reads SPIR-V")
+		}
+		ts.Check(err)
 	}
 }

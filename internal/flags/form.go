@@ -2,8 +2,10 @@ package flags
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -19,8 +21,8 @@ const (
 	Nothing
 )
 
-// FormOf is the form for the output of that name, where "-" is standard output.
-func (c *Command) FormOf(output string) Form {
+// formOf is the form for the output of that name, where "-" is standard output.
+func (c *Command) formOf(output string) Form {
 	if c.Form != ByName {
 		return c.Form
 	}
@@ -33,24 +35,34 @@ func (c *Command) FormOf(output string) Form {
 	return Binary
 }
 
-// Write writes module in the form f.
-func (f Form) Write(w io.Writer, module spirv.Binary) error {
-	if f == Nothing {
-		return nil
-	}
+// Write writes module in the form for the output of that name.
+func (c *Command) Write(w io.Writer, output string, module spirv.Binary) (err error) {
 	const largestBuffer = 128 << 10
 	out := bufio.NewWriterSize(w, min(module.Size(), largestBuffer))
-	var err error
-	switch f {
-	case Text:
-		err = module.WriteText(out, spirv.LLC)
-	case Assembly:
-		err = module.WriteText(out, spirv.Assembler)
-	default:
+	switch form := c.formOf(output); {
+	case form == Binary:
 		_, err = module.WriteTo(out)
+	case form == Assembly:
+		err = module.WriteText(out, spirv.Assembler)
+	case form == Text && c.noComments:
+		writeWithoutComments(out, module)
+	case form == Text:
+		err = module.WriteText(out, spirv.LLC)
 	}
-	if err != nil {
-		return err
+	return cmp.Or(err, out.Flush())
+}
+
+// writeWithoutComments relies on llc's text having comments only where a function begins and ends.
+func writeWithoutComments(out *bufio.Writer, module spirv.Binary) {
+	var text strings.Builder
+	module.WriteText(&text, spirv.LLC) // a Builder takes every write
+	for line := range strings.Lines(text.String()) {
+		if _, instruction, _ := strings.Cut(line, " "); strings.HasPrefix(instruction, "= OpFunction ") {
+			line, _, _ = strings.Cut(line, ";")
+			line = strings.TrimRight(line, " \n") + "\n"
+		}
+		if line[0] == '\t' {
+			out.WriteString(line)
+		}
 	}
-	return out.Flush()
 }

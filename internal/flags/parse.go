@@ -22,6 +22,7 @@ type Command struct {
 	Inputs     []string
 	Output     string
 	Form       Form
+	noComments bool
 
 	JSON          bool
 	Color         Color

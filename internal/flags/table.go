@@ -45,6 +45,8 @@ var Groups = [...]Group{
 	{Title: "Output", Flags: []Flag{
 		{Names: []string{"filetype"}, Value: "obj|asm|null", Help: "A binary module, text in llc's format, or nothing.", set: setFileType},
 		{Names: []string{"spirv-tools-dis"}, Help: "Text that spirv-as turns back into the same module.", toggle: setAssembly},
+		{Names: []string{"asm-verbose"}, Help: "With =false, leave the comments out of llc's text.",
+			toggle: func(c *Command, on bool) { c.noComments = !on }},
 		{Names: []string{"strip"}, Help: "Leave out the names of functions, types and values.",
 			toggle: func(c *Command, on bool) { c.StripNames = on }},
 		{Names: []string{"threads"}, Value: "N", Help: "Use at most N threads. The module is the same with any number.", set: setThreads},
@@ -185,6 +187,8 @@ func setThreads(c *Command, count string) (err error) {
 	if c.Workers, err = strconv.Atoi(count); err != nil || c.Workers < 0 {
 		return fmt.Errorf("%q is not a number of threads", count)
 	}
+	const mostWorkers = 256 // each one costs memory
+	c.Workers = min(c.Workers, mostWorkers)
 	return nil
 }
 

@@ -1,0 +1,18 @@
+//go:build cgo && unix
+
+package main
+
+import (
+	"testing"
+
+	"github.com/llspv/llspv/internal/testtool"
+)
+
+func TestClientInC(t *testing.T) {
+	testtool.Need(t, "cc")
+	dir := t.TempDir()
+	testtool.Run(t, "go", "build", "-buildmode=c-shared", "-o", dir+"/libllspv.so", ".")
+	testtool.Run(t, "cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-pthread", "-I.", "testdata/client.c",
+		"-o", dir+"/client", "-L"+dir, "-Wl,-rpath,"+dir, "-lllspv")
+	testtool.Validate(t, []byte(testtool.Run(t, dir+"/client")))
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/llspv/llspv"
+	"github.com/llspv/llspv/internal/testtool"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+)
+
+func TestWASIGivesTheSameBytes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds the command for WASI")
+	}
+	scratch, examples := t.TempDir(), filepath.Join(testtool.Root(t), "examples", "opencl")
+	build := exec.Command("go", "build", "-o", filepath.Join(scratch, "llspv.wasm"), ".")
+	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+
+	// The interpreter is done before the compiler would have translated the program.
+	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
+	defer runtime.Close(t.Context())
+	wasi_snapshot_preview1.MustInstantiate(t.Context(), runtime)
+	config := wazero.NewModuleConfig().WithStderr(t.Output()).WithArgs("llspv", "/in/sigmoid.ll", "-o", "/out/sigmoid.spv").
+		WithFSConfig(wazero.NewFSConfig().WithReadOnlyDirMount(examples, "/in").WithDirMount(scratch, "/out"))
+	if _, err := runtime.InstantiateWithConfig(t.Context(), read(t, scratch, "llspv.wasm"), config); err != nil {
+		t.Fatal(err)
+	}
+
+	want, err := llspv.Compile(t.Context(), read(t, examples, "sigmoid.ll"), llspv.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(read(t, scratch, "sigmoid.spv"), want) {
+		t.Error("the modules differ")
+	}
+	testtool.Validate(t, want)
+}
+
+func read(t *testing.T, directory, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(directory, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
