@@ -98,6 +98,7 @@ var Groups = [...]Group{
 		{Names: []string{"spirv-emit-op-names"}, Help: "Named values always get an OpName, unless --strip is given.", toggle: alwaysSo},
 		{Names: []string{"spirv-lower-const-expr"}, Help: "Constant expressions are always lowered where SPIR-V needs it.", toggle: alwaysSo},
 		{Names: []string{"spirv-allow-extra-diexpressions"}, Help: "A debug expression never stops the compile.", toggle: alwaysSo},
+		{Names: []string{"spirv-emit-function-ptr-addr-space"}, Help: "Address space 9 is always CodeSectionINTEL.", toggle: alwaysSo},
 		{Names: []string{"spirv-use-llvm-backend-target"}, Help: "llspv is the back end under both names.", toggle: alwaysSo},
 		{Names: []string{"spirv-error-handling"}, Value: "exit|abort", Help: "An error always gives exit status 1.",
 			set: func(*Command, string) error { return nil }},
