@@ -139,7 +139,7 @@ func (c *call) wordsFrom(i int) bool {
 
 // pointee is the number or vector that the mangling says argument i points to, or zero.
 func (c *call) pointee(i int) ir.Type {
-	if i >= len(c.Params) || c.Params[i].Pointers != 1 || c.Params[i].Scalar <= ir.I1 {
+	if i < 0 || i >= len(c.Params) || c.Params[i].Pointers != 1 || c.Params[i].Scalar <= ir.I1 {
 		return 0
 	}
 	if p := c.Params[i]; ir.StandardLanes(p.Lanes) {

@@ -68,6 +68,11 @@ func friendlyOpenCL(name string) recipe {
 // instruction writes a core instruction. The grammar says which operands it has, and emit checks their
 // number and that literals are constants; what is checked and adapted here is their types.
 func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate bool, rounding ir.Rounding) ir.Value {
+	// Whether a chain is untyped goes by the module's pointers, and not by the call's name.
+	if typed, ok := map[spirv.Op]spirv.Op{spirv.OpUntypedAccessChainKHR: spirv.OpAccessChain, spirv.OpUntypedInBoundsAccessChainKHR: spirv.OpInBoundsAccessChain,
+		spirv.OpUntypedPtrAccessChainKHR: spirv.OpPtrAccessChain, spirv.OpUntypedInBoundsPtrAccessChainKHR: spirv.OpInBoundsPtrAccessChain}[info.Op]; ok {
+		info = typed.Info()
+	}
 	op := info.Op
 	if result, ok := c.asIR(op); ok {
 		return result
@@ -88,7 +93,7 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 	}
 	c.loadWideOperands(op)
 	t := c.adaptBools(op)
-	if !c.Fits(coreSignature(op), c.F, t, c.args) && !c.onHandles() || !c.fitsCore(op, t) || info.HasResult() == (t == ir.Void) && op != spirv.OpAsmCallINTEL {
+	if !c.Fits(coreSignature(op), c.F, t, c.args) && !c.onHandles(op) || !c.fitsCore(op, t) || info.HasResult() == (t == ir.Void) && op != spirv.OpAsmCallINTEL {
 		return 0
 	}
 	c.viewPointers(info)
@@ -116,7 +121,7 @@ func endsBlock(op spirv.Op) bool {
 }
 
 func isNamedConstant(op spirv.Op) bool {
-	return op == spirv.OpSpecConstant || op == spirv.OpSpecConstantComposite || op == spirv.OpConstantSampler
+	return op == spirv.OpSpecConstant || op == spirv.OpSpecConstantComposite || op == spirv.OpConstantSampler || op == spirv.OpConstantPipeStorage
 }
 
 // element is a cooperative matrix's component type, and any other type itself.
@@ -128,8 +133,9 @@ func (c *call) element(t ir.Type) ir.Type {
 }
 
 // onHandles reports whether the call is arithmetic on cooperative matrices, which signatures do not describe.
-func (c *call) onHandles() bool {
-	return c.IsTarget(c.t, "spirv.CooperativeMatrixKHR") && len(c.args) > 0
+func (c *call) onHandles(op spirv.Op) bool {
+	return c.IsTarget(c.t, "spirv.CooperativeMatrixKHR") && len(c.args) > 0 && (op >= spirv.OpConvertFToU && op <= spirv.OpFConvert ||
+		op >= spirv.OpBitcast && op <= spirv.OpFDiv) && c.isHandle(0, "CooperativeMatrixKHR")
 }
 
 // asIR writes the instructions that the IR has too, so that they are legalized and typed like it.
@@ -242,14 +248,28 @@ func (c *call) viewPointers(info *spirv.Instruction) {
 		pointee = cmp.Or(c.pointee(0), c.element(c.t))
 	case op == spirv.OpCooperativeMatrixStoreKHR && len(c.args) > 1:
 		pointee = cmp.Or(c.pointee(0), c.element(c.argType(1)))
-	case op >= spirv.OpAccessChain && op <= spirv.OpPtrAccessChain:
-		return
+	case op == spirv.OpCopyMemory || op == spirv.OpPtrDiff:
+		pointee = cmp.Or(c.pointee(0), c.objectType(c.Underlying(c.args[0])))
+	case op >= spirv.OpAccessChain && op <= spirv.OpPtrAccessChain || op == spirv.OpInBoundsPtrAccessChain:
+		if len(c.Params) > 0 {
+			pointee = HandleOfMangled(c.Interner, c.Params[0].Class)
+		}
+		if pointee == 0 || c.Info(pointee).Fields == nil {
+			return
+		}
+	case op >= spirv.OpReadPipe && op <= spirv.OpReservedWritePipe:
+		pointee = cmp.Or(c.pointee(len(c.args)-3), ir.I8)
 	}
 	for i, arg := range c.args {
 		own := cmp.Or(pointee, c.pointee(i))
+		// A pointer that is passed on as a value has no pointee of its own, like the result.
+		if c.argType(i) == c.t && info.Op != spirv.OpLoad && (i > 0 || pointee == 0) || c.argType(i) == pointee && i > 0 ||
+			info.Op == spirv.OpCompositeConstruct || info.Op == spirv.OpCompositeInsert {
+			own = ir.I8
+		}
 		switch {
 		case c.Kind(c.argType(i)) != ir.KindPointer:
-		case c.FuncOf(c.Underlying(arg)) != nil:
+		case info.Op.NamesFunction() && c.FuncOf(c.Underlying(arg)) != nil:
 			c.args[i] = c.Underlying(arg)
 		case own != 0 && c.Info(own).Traits&ir.Unsized == 0 && c.Space(c.argType(i)) != target.Code:
 			c.args[i] = c.View(arg, own)

@@ -13,7 +13,8 @@ var coreSignatures = [...]struct {
 }{
 	{spirv.OpConstantSampler, 0, "h:www"}, {spirv.OpSpecConstant, 0, "N:#wN"},
 	{spirv.OpLoad, 0, "T:p."}, {spirv.OpStore, 0, "v:pT."}, {spirv.OpCopyMemory, 0, "v:pp."}, {spirv.OpCopyMemorySized, 0, "v:ppi."},
-	{spirv.OpAccessChain, spirv.OpPtrAccessChain, "p:p."}, {spirv.OpGenericPtrMemSemantics, 0, "w:p"},
+	{spirv.OpAccessChain, spirv.OpInBoundsAccessChain, "p:p."}, {spirv.OpPtrAccessChain, 0, "p:pi."}, {spirv.OpInBoundsPtrAccessChain, 0, "p:pi."},
+	{spirv.OpGenericPtrMemSemantics, 0, "w:p"},
 	{spirv.OpSampledImage, 0, "h:hh"}, {spirv.OpImageSampleImplicitLod, spirv.OpImageRead, "N:h?."}, {spirv.OpImageWrite, 0, "v:hx?."},
 	{spirv.OpImageQueryFormat, spirv.OpImageQueryOrder, "i:h"}, {spirv.OpImageQuerySizeLod, 0, "I:hi"}, {spirv.OpImageQuerySize, 0, "I:h"},
 	{spirv.OpImageQueryLevels, spirv.OpImageQuerySamples, "i:h"},
@@ -45,6 +46,14 @@ var coreSignatures = [...]struct {
 	{spirv.OpGroupNonUniformShuffle, spirv.OpGroupNonUniformShuffleDown, "N:wNi"},
 	{spirv.OpGroupNonUniformIAdd, spirv.OpGroupNonUniformLogicalXor, "N:wwN."},
 	{spirv.OpPtrEqual, spirv.OpPtrNotEqual, "b:pp"}, {spirv.OpPtrDiff, 0, "i:pp"}, {spirv.OpFmaKHR, 0, "F:FFF"},
+	{spirv.OpConstantPipeStorage, 0, "h:www"}, {spirv.OpAbortKHR, 0, "v:?"}, {spirv.OpCooperativeMatrixLengthKHR, 0, "w:h"},
+	{spirv.OpSDot, spirv.OpSUDot, "i:II."}, {spirv.OpSDotAccSat, spirv.OpSUDotAccSat, "I:xxI."},
+	{spirv.OpMaskedGatherINTEL, 0, "VN:PwBe"}, {spirv.OpMaskedScatterINTEL, 0, "v:VNPwB"},
+	{spirv.OpGroupIMulKHR, spirv.OpGroupLogicalXorKHR, "N:wwN"}, {spirv.OpGroupNonUniformRotateKHR, 0, "N:wNi."},
+	{spirv.OpReadClockKHR, 0, "I:w"}, {spirv.OpAssumeTrueKHR, 0, "v:b"}, {spirv.OpExpectKHR, 0, "I:II"},
+	{spirv.OpSubgroupShuffleINTEL, 0, "N:Nw"}, {spirv.OpSubgroupShuffleDownINTEL, spirv.OpSubgroupShuffleUpINTEL, "N:NNw"},
+	{spirv.OpSubgroupShuffleXorINTEL, 0, "N:Nw"}, {spirv.OpSubgroupBlockReadINTEL, 0, "N:p"}, {spirv.OpSubgroupBlockWriteINTEL, 0, "v:pN"},
+	{spirv.OpControlBarrierArriveINTEL, spirv.OpControlBarrierWaitINTEL, "v:www"}, {spirv.OpBitwiseFunctionINTEL, 0, "I:III#w"},
 }
 
 func coreSignature(op spirv.Op) ir.Signature {
@@ -66,10 +75,14 @@ func (c *call) fitsCore(op spirv.Op, t ir.Type) bool {
 		}
 	}
 	switch {
-	case c.onHandles():
+	case c.onHandles(op):
 		return true
 	case op >= spirv.OpUConvert && op <= spirv.OpFConvert:
 		return c.Scalar(t) != c.Scalar(c.argType(0)) && c.Scalar(t) != ir.I1
+	case op == spirv.OpSpecConstantComposite || op == spirv.OpCompositeConstruct && c.Info(t).IsAggregate():
+		return c.areMembersOf(t)
+	case op == spirv.OpCooperativeMatrixLengthKHR:
+		return c.isHandle(0, "CooperativeMatrixKHR")
 	case op == spirv.OpBitcast:
 		return len(c.args) == 1 && c.StoreSize(t) == c.StoreSize(c.argType(0)) && !c.Info(t).IsAggregate() && !c.Info(c.argType(0)).IsAggregate()
 	case op >= spirv.OpConvertFToU && op <= spirv.OpSMulExtended:
@@ -78,13 +91,15 @@ func (c *call) fitsCore(op spirv.Op, t ir.Type) bool {
 	return true
 }
 
-// Decorate asks for a decoration on an instruction, as !spirv.Decorations does.
-func (l Lowerer) Decorate(v ir.Value, d spirv.Decoration, operands ...ir.Meta) {
-	l.F.Attach(v, Decoration(l.Interner, d, operands...))
-}
-
-// Decoration is the attachment that asks for a decoration.
-func Decoration(x *ir.Interner, d spirv.Decoration, operands ...ir.Meta) ir.Attachment {
-	decoration := x.NewTuple(append([]ir.Meta{ir.MetaOf(x.Word(uint32(d)))}, operands...)...)
-	return ir.Attachment{Kind: "spirv.Decorations", Node: x.NewTuple(decoration)}
+func (c *call) areMembersOf(t ir.Type) bool {
+	info := c.Info(t)
+	if !info.IsAggregate() && info.Kind != ir.KindVector || info.Count() != uint64(len(c.args)) {
+		return false
+	}
+	for i := range c.args {
+		if c.argType(i) != info.Member(uint64(i)) {
+			return false
+		}
+	}
+	return true
 }

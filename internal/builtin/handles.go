@@ -113,7 +113,7 @@ func openCLHandle(x *ir.Interner, name string) ir.Type {
 }
 
 func friendlyHandle(x *ir.Interner, base, parameters string) ir.Type {
-	if info := spirv.Core.Lookup("Type" + base); info == nil || info.Op < spirv.OpTypeImage || info.Op > spirv.OpTypeSampledImage && info.Op < spirv.OpTypeEvent {
+	if info := spirv.Core.Lookup("Type" + base); info == nil || !info.Op.IsHandleType() {
 		return 0
 	}
 	var types []ir.Type

@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"strings"
-
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -11,8 +9,16 @@ import (
 // offers reports whether a decoration can be written as a hint, which never raises the version.
 func (e *emitter) offers(d spirv.Decoration) bool { return e.t.Offers(spirv.KindDecoration, uint32(d)) }
 
-// decorateResult writes the decorations of the instruction op that gives v.
+// decorateResult writes the decorations of the instruction op that gives v. An id keeps the
+// first of each kind, so those that the user listed come before those that follow from flags.
 func (e *emitter) decorateResult(v ir.Value, in *ir.Inst, op spirv.Op, id spirv.ID) {
+	if attached := e.f.Attachments(v); attached != nil {
+		e.decorateAttached(e.w.Open(), id, attached)
+		e.decorateAccuracy(id, attached)
+		if in.Op != ir.Load || in.Order != ir.NotAtomic {
+			e.decorateAliasing(id, op, attached)
+		}
+	}
 	if in.Flags&(ir.NSW|ir.NUW) != 0 && e.marksWraps &&
 		(op == spirv.OpIAdd || op == spirv.OpISub || op == spirv.OpIMul || op == spirv.OpShiftLeftLogical) {
 		if in.Flags&ir.NSW != 0 {
@@ -22,8 +28,8 @@ func (e *emitter) decorateResult(v ir.Value, in *ir.Inst, op spirv.Op, id spirv.
 			e.w.Decorate(id, spirv.DecorationNoUnsignedWrap)
 		}
 	}
-	if in.Op >= ir.FAdd && in.Op <= ir.FRem {
-		e.decorateFastMath(in, id)
+	if in.Flags&ir.FastMath != 0 || e.t.Shader {
+		e.decorateFastMath(in, op, id)
 	}
 	if in.Flags&ir.Saturated != 0 {
 		e.w.Decorate(id, spirv.DecorationSaturatedConversion)
@@ -34,140 +40,134 @@ func (e *emitter) decorateResult(v ir.Value, in *ir.Inst, op spirv.Op, id spirv.
 	if (in.Op == ir.SPIRV || in.Op.IsCast()) && in.Rounding() != 0 {
 		e.w.Decorate(id, spirv.DecorationFPRoundingMode, spirv.Word(in.Rounding()-1))
 	}
-	e.decorateAttached(e.w.Open(), id, e.f.Attachments(v))
 }
 
-func (e *emitter) decorateFastMath(in *ir.Inst, id spirv.ID) {
-	if e.t.Shader {
-		if in.Flags&(ir.Contract|ir.Reassoc) == 0 {
+func (e *emitter) decorateFastMath(in *ir.Inst, op spirv.Op, id spirv.ID) {
+	arithmetic := in.Op >= ir.FAdd && in.Op <= ir.FRem
+	if e.t.Shader && !e.t.FloatControls {
+		if arithmetic && in.Flags&(ir.Contract|ir.Reassoc) == 0 {
 			e.w.Decorate(id, spirv.DecorationNoContraction)
 		}
 		return
 	}
-	// The first four flags are in SPIR-V's order. Fast implies them all, and contraction.
-	mask := spirv.Word(in.Flags&(ir.NoNaNs|ir.NoInfs|ir.NoSignedZeros|ir.AllowRecip)) / spirv.Word(ir.NoNaNs)
-	if in.Flags&ir.FastMath == ir.FastMath {
-		mask |= spirv.FastMathFast
+	switch {
+	case arithmetic:
+	case !e.t.FloatControls && e.t.Version < 6:
+		return
+	case op == spirv.OpFNegate || op >= spirv.OpOrdered && op <= spirv.OpUnordered || op >= spirv.OpFOrdEqual && op <= spirv.OpFUnordGreaterThanEqual:
+	case in.Op != ir.SPIRV || op == spirv.OpCopyObject || e.ScalarKind(in.Type) != ir.KindFloat || op.Set() == spirv.Core && !e.t.FloatControls:
+		return
 	}
-	if mask != 0 {
+	if mask := e.fastMath(in.Flags); mask != 0 || e.t.Shader && arithmetic {
 		e.w.Decorate(id, spirv.DecorationFPFastMathMode, mask)
 	}
 }
 
-// decorateAttached writes what !spirv.Decorations asks for.
+// fastMath is the mask that allows no more than the flags do.
+func (e *emitter) fastMath(flags ir.Flags) spirv.Word {
+	// The first four flags are in SPIR-V's order.
+	mask := spirv.Word(flags&(ir.NoNaNs|ir.NoInfs|ir.NoSignedZeros|ir.AllowRecip)) / spirv.Word(ir.NoNaNs)
+	capability, everything := spirv.CapFPFastMathModeINTEL, spirv.Word(spirv.FastMathFast)
+	if e.t.FloatControls {
+		capability, everything = spirv.CapFloatControls2, spirv.FastMathAllowTransform
+	}
+	if flags&ir.FastMath == ir.FastMath {
+		mask |= everything
+	}
+	if e.t.FloatControls || flags&(ir.Contract|ir.Reassoc) != 0 && e.t.Allows(spirv.INTEL_fp_fast_math_mode) {
+		e.w.Require(capability, "a fast-math flag")
+		if flags&ir.Contract != 0 {
+			mask |= spirv.FastMathAllowContract
+		}
+		if flags&ir.Reassoc != 0 {
+			mask |= spirv.FastMathAllowReassoc
+		}
+	}
+	return mask
+}
+
+// decorateAccuracy writes the error that !fpmath allows.
+func (e *emitter) decorateAccuracy(id spirv.ID, attached ir.Attachments) {
+	ulps := e.Node(attached.Find("fpmath")).At(0).Const()
+	if ulps != 0 && e.Const(ulps).Type == ir.Float && !e.t.Shader && e.offers(spirv.DecorationFPMaxErrorDecorationINTEL) {
+		e.w.Decorate(id, spirv.DecorationFPMaxErrorDecorationINTEL, spirv.AppendLiteral(nil, uint32(e.Const(ulps).Bits))...)
+	}
+}
+
+// decorateAttached writes what the metadata of a global or an instruction asks for.
 func (e *emitter) decorateAttached(d *spirv.Draft, id spirv.ID, attached ir.Attachments) {
 	for _, a := range attached {
-		if a.Kind == "spirv.Decorations" {
+		switch {
+		case a.Kind == "spirv.Decorations":
 			e.decorateListed(d, id, a.Node)
+		case a.Kind == "io_pipe_id" && e.offers(spirv.DecorationIOPipeStorageALTERA):
+			e.w.DecorateIn(d, id, spirv.DecorationIOPipeStorageALTERA, spirv.AppendLiteral(nil, e.numberAt(a.Node, 0))...)
 		}
 	}
 }
 
+// numberAt is an element of a tuple as a word, or zero.
+func (e *emitter) numberAt(tuple ir.Meta, i int) uint32 { return uint32(e.IntOf(e.Node(tuple).At(i))) }
+
+// decorateListed takes a list of decorations, each a number and its operands.
 func (e *emitter) decorateListed(d *spirv.Draft, id spirv.ID, list ir.Meta) {
 	for ref := range e.Node(list).Elements {
 		n := e.Node(ref)
-		decoration := uint32(e.IntOf(n.At(0)))
-		info := spirv.KindDecoration.Enumerant(decoration)
-		if info == nil || n.Len() == 0 {
-			diag.Fail(e.Pos, "%d is no decoration that SPIR-V knows", decoration)
-		}
-		var words []spirv.Word
-		cursor := spirv.Walk(info.Parameters)
-		for i := 1; i < n.Len(); i++ {
-			switch kind, operand := cursor.Next(), n.At(i); {
-			case kind == 0 || operand.IsString() != (kind == spirv.KindLiteralString):
-				diag.Fail(e.Pos, "operand %d does not fit the decoration %s", i, info.Name)
-			case operand.IsString():
-				words = spirv.AppendString(words, e.Text(operand))
-			case kind.Category() == spirv.CategoryId:
-				words = append(words, e.word(uint32(e.IntOf(operand))))
-			default:
-				words = spirv.AppendLiteral(words, uint32(e.IntOf(operand)))
-			}
-		}
-		if !cursor.Complete() {
-			diag.Fail(e.Pos, "the decoration %s lacks an operand", info.Name)
-		}
-		e.w.DecorateIn(d, id, spirv.Decoration(decoration), words...)
+		e.decorateAsListed(d, id, n, n.Len())
 	}
 }
 
-func (e *emitter) decorateFunction(f *ir.Func, id spirv.ID) {
-	e.decorateParamAttrs(id, f.ResultAttrs.Flags&(ir.ZeroExt|ir.SignExt|ir.NoAlias), f.Result)
-	e.decorateAttached(e.w.Open(), id, f.Attached)
-}
-
-func (e *emitter) decorateParam(f *ir.Func, i int, t ir.Type, id spirv.ID) {
-	attrs := &f.ParamAttrs[i]
-	flags := attrs.Flags
-	if f.Kernel && attrs.Has(ir.ByRef) {
-		flags |= ir.ByVal // the host passes a kernel the bytes either way
-	}
-	if e.isPointer(t) && !e.t.Shader {
-		qualifiers := e.Text(e.Node(f.Attached.Find("kernel_arg_type_qual")).At(i))
-		if strings.Contains(qualifiers, "volatile") {
-			e.w.Decorate(id, spirv.DecorationVolatile)
-		}
-		if strings.Contains(qualifiers, "restrict") {
-			flags |= ir.NoAlias
-		}
-		e.decorateAlignment(e.w.Open(), id, attrs.Align)
-		if attrs.Dereferenceable != 0 && attrs.Dereferenceable < 1<<31 && e.offers(spirv.DecorationMaxByteOffset) {
-			e.w.Decorate(id, spirv.DecorationMaxByteOffset, spirv.Word(attrs.Dereferenceable))
-		}
-	}
-	e.decorateParamAttrs(id, flags, t)
-	e.decorateListed(e.w.Open(), id, e.Node(f.Attached.Find("spirv.ParameterDecorations")).At(i))
-}
-
-var paramAttrs = [...]struct {
-	flags ir.AttrFlags
-	kind  ir.Kind
-	attr  spirv.Word
-}{{ir.ZeroExt, ir.KindInt, spirv.ParamZext}, {ir.SignExt, ir.KindInt, spirv.ParamSext}, {ir.ByVal, ir.KindPointer, spirv.ParamByVal},
-	{ir.StructRet, ir.KindPointer, spirv.ParamSret}, {ir.NoAlias, ir.KindPointer, spirv.ParamNoAlias},
-	{ir.NoCapture, ir.KindPointer, spirv.ParamNoCapture}, {ir.ReadOnly | ir.ReadNone, ir.KindPointer, spirv.ParamNoWrite}}
-
-func (e *emitter) decorateParamAttrs(id spirv.ID, flags ir.AttrFlags, t ir.Type) {
-	for _, p := range &paramAttrs {
-		if flags&p.flags != 0 && e.Kind(t) == p.kind && !e.t.Shader {
-			e.w.Decorate(id, spirv.DecorationFuncParamAttr, p.attr)
-		}
-	}
-}
-
-// appendMemoryOperands adds those of a load or a store.
-func (e *emitter) appendMemoryOperands(words []spirv.Word, v ir.Value, in *ir.Inst) []spirv.Word {
-	var mask spirv.Word
-	if in.Flags&ir.Volatile != 0 {
-		mask = spirv.AccessVolatile
-	}
-	if e.f.Attachments(v).Find("nontemporal") != 0 {
-		mask |= spirv.AccessNontemporal
-	}
+// decorateAsListed reads the decoration from n's elements before end.
+func (e *emitter) decorateAsListed(d *spirv.Draft, id spirv.ID, n *ir.Node, end int) {
+	number, ok := e.Unsigned(n.At(0).Const())
+	decoration, info := spirv.Decoration(number), spirv.KindDecoration.Enumerant(uint32(number))
 	switch {
-	case in.Align != 0 && !e.t.Shader:
-		return spirv.AppendLiteral(append(words, mask|spirv.AccessAligned), uint32(in.Align.Bytes()))
-	case mask != 0:
-		return append(words, mask)
+	case !ok:
+		diag.Fail(e.Pos, "a decoration must start with its number")
+	case info == nil:
+		diag.Refuse(e.Pos, "%d is no decoration that llspv knows", number)
+	case decoration.IsHint() && !e.t.Attains(spirv.KindDecoration, uint32(decoration)):
+	case decoration == spirv.DecorationLinkageAttributes && id != spirv.Self: // a function's follows from the IR
+	default:
+		e.w.DecorateIn(d, id, decoration, e.listedOperands(info, n, 1, end)...)
+	}
+}
+
+// listedOperands reads the operands of a decoration or an execution mode from n's elements.
+func (e *emitter) listedOperands(info *spirv.Enumerant, n *ir.Node, start, end int) (words []spirv.Word) {
+	cursor := spirv.Walk(info.Parameters)
+	for i := start; i < end; i++ {
+		kind, operand := cursor.Next(), n.At(i)
+		number, isNumber := e.Unsigned(operand.Const())
+		switch {
+		case kind == spirv.KindLiteralString && operand.IsString():
+			words = spirv.AppendString(words, e.Text(operand))
+		case kind == spirv.KindLiteralFloat && operand.Const() != 0 && e.Const(operand.Const()).Type == ir.Float:
+			words = spirv.AppendLiteral(words, uint32(e.Const(operand.Const()).Bits))
+		case kind == 0 || kind == spirv.KindLiteralString || !isNumber || number >= 1<<32:
+			diag.Fail(e.Pos, "operand %d does not fit %s", i-start+1, info.Name)
+		case kind.Category() == spirv.CategoryId:
+			words = append(words, e.word(uint32(number)))
+		default:
+			words = spirv.AppendLiteral(words, uint32(number))
+		}
+	}
+	if !cursor.Complete() {
+		diag.Fail(e.Pos, "%s lacks an operand", info.Name)
 	}
 	return words
 }
 
-// loopControl is the mask and the operands that a !llvm.loop asks for.
-func (e *emitter) loopControl(loop ir.Meta) []spirv.Word {
-	for ref := range e.Node(loop).Elements {
-		hint := e.Node(ref)
-		switch count := e.IntOf(hint.At(1)); e.Text(hint.At(0)) {
-		case "llvm.loop.unroll.disable":
-			return []spirv.Word{spirv.LoopDontUnroll}
-		case "llvm.loop.unroll.enable", "llvm.loop.unroll.full":
-			return []spirv.Word{spirv.LoopUnroll}
-		case "llvm.loop.unroll.count":
-			if count < 1<<31 && e.t.Offers(spirv.KindLoopControl, spirv.LoopPartialCount) {
-				return []spirv.Word{spirv.LoopPartialCount, spirv.Word(count)}
-			}
-		}
+// hint decorates an id of the open chunk if the target has the decoration.
+func (e *emitter) hint(id spirv.ID, d spirv.Decoration, operands ...uint32) {
+	if e.offers(d) {
+		e.w.Decorate(id, d, literals(nil, operands)...)
 	}
-	return []spirv.Word{spirv.LoopNone}
+}
+
+func literals(words []spirv.Word, numbers []uint32) []spirv.Word {
+	for _, n := range numbers {
+		words = spirv.AppendLiteral(words, n)
+	}
+	return words
 }

@@ -7,68 +7,112 @@ import (
 	"github.com/llspv/llspv/internal/target"
 )
 
-// source writes OpSource and OpSourceExtension.
-func (e *emitter) source() {
-	first := func(name string) *ir.Node {
-		nodes, _ := e.NamedNodes(name)
-		if len(nodes) == 0 {
-			return nil
-		}
-		return e.Node(nodes[0])
-	}
-	extensions, _ := e.NamedNodes("opencl.used.extensions")
-	for _, list := range extensions {
-		for name := range e.Node(list).Elements {
-			e.w.Emit(spirv.OpSourceExtension, spirv.AppendString(nil, e.Text(name))...)
-		}
-	}
-	language, version := uint64(spirv.LanguageOpenCLCPP), uint64(100000)
-	number := func(n *ir.Node) uint64 { return (e.IntOf(n.At(0))*100 + e.IntOf(n.At(1))) * 1000 }
-	if n := first("spirv.Source"); n != nil {
-		language, version = e.IntOf(n.At(0)), e.IntOf(n.At(1))
-	} else if n := first("opencl.cxx.version"); n != nil {
-		language, version = spirv.LanguageCPPforOpenCL, number(n)
-	} else if n := first("opencl.ocl.version"); n != nil {
-		language, version = spirv.LanguageOpenCLC, number(n)
-	} else if e.t.Shader {
-		language, version = spirv.LanguageUnknown, 0
-	}
-	e.w.Emit(spirv.OpSource, spirv.AppendLiteral(spirv.AppendLiteral(nil, uint32(language)), uint32(version))...)
+// modeInstruction is an OpExecutionMode or an OpExecutionModeId.
+type modeInstruction struct {
+	op       spirv.Op
+	operands []spirv.Word
 }
 
-func (e *emitter) mode(id spirv.ID, mode spirv.ExecutionMode, operands ...uint32) {
-	words := []spirv.Word{id, spirv.Word(mode)}
-	for _, operand := range operands {
-		words = spirv.AppendLiteral(words, operand)
-	}
-	e.w.Emit(spirv.OpExecutionMode, words...)
+// modeKey tells apart the modes that an entry point can have together. Those for floats come once for each width.
+type modeKey struct {
+	mode  spirv.ExecutionMode
+	width spirv.Word
+}
+
+// entryModes collects the modes of one entry point. The first of each kind counts.
+type entryModes struct {
+	*emitter
+	id    spirv.ID
+	known map[modeKey]bool
+	list  []modeInstruction
+	// strictFloats is whether types without an FPFastMathDefault get one that allows nothing.
+	strictFloats bool
 }
 
 func (e *emitter) executionModes(entries []entry) {
-	listed := e.listedModes()
+	for _, mode := range e.modesOf(entries) {
+		e.w.Emit(mode.op, mode.operands...)
+	}
+}
+
+// modesOf declares what the modes need, which can raise the version, and leaves it to the caller to write them.
+func (e *emitter) modesOf(entries []entry) []modeInstruction {
+	listed, modes := e.listedModes(), entryModes{emitter: e, known: map[modeKey]bool{}}
 	_, contracts := e.NamedNodes("opencl.enable.FP_CONTRACT")
+	floats, poisons := e.moduleWideNeeds()
 	for _, entry := range entries {
-		e.Pos = entry.f.Pos
-		written := map[spirv.ExecutionMode]bool{}
+		clear(modes.known)
+		modes.id, modes.strictFloats = entry.id, false
 		for _, n := range listed[entry.f] {
-			written[spirv.ExecutionMode(e.IntOf(n.At(1)))] = true
-			e.listedMode(entry.id, n)
+			e.Pos = n.Pos
+			modes.addListed(n)
 		}
-		mode := func(mode spirv.ExecutionMode, operands ...uint32) {
-			if !written[mode] {
-				e.mode(entry.id, mode, operands...)
-			}
+		if e.Pos = entry.f.Pos; poisons {
+			modes.add(spirv.ModeArithmeticPoisonKHR)
 		}
 		if e.t.Shader {
-			e.shaderModes(entry.f, mode)
-			continue
+			e.shaderModes(entry.f, modes.add)
+		} else {
+			modes.addForKernel(entry.f)
 		}
-		e.kernelModes(entry.f, mode)
-		if c := e.t.Contract; c == target.ContractOff || c == target.ContractByFlag && entry.unfused ||
-			c == target.ContractNever && !contracts && len(listed) == 0 {
-			mode(spirv.ModeContractionOff)
+		if c := e.t.Contract; !e.t.Shader && (c == target.ContractOff || c == target.ContractByFlag && entry.unfused ||
+			c == target.ContractNever && !contracts && len(listed) == 0) {
+			modes.add(spirv.ModeContractionOff)
+		}
+		for _, t := range floats {
+			if modes.strictFloats {
+				modes.addWords(spirv.ModeFPFastMathDefault, []spirv.Word{e.typeID(t), e.word(0)})
+			}
 		}
 	}
+	return modes.list
+}
+
+// moduleWideNeeds declares what follows from the module as a whole. It returns the float types that
+// may be computed in, and whether any value is poison or is frozen.
+func (e *emitter) moduleWideNeeds() (floats []ir.Type, poisons bool) {
+	if e.t.HasBFloatArithmetic() && e.out.Declares(spirv.CapBFloat16TypeKHR) {
+		e.w.Require(spirv.CapBFloat16ArithmeticINTEL, "bfloat")
+	}
+	if e.t.FloatControls {
+		e.w.RequireVersion(2, "SPV_KHR_float_controls2")
+		if floats = []ir.Type{ir.Float}; e.out.Declares(spirv.CapFloat16) {
+			floats = append(floats, ir.Half)
+		}
+		if e.out.Declares(spirv.CapFloat64) {
+			floats = append(floats, ir.Double)
+		}
+	}
+	return floats, e.t.Allows(spirv.KHR_poison_freeze) && e.out.Declares(spirv.CapPoisonFreezeKHR)
+}
+
+func (m *entryModes) add(mode spirv.ExecutionMode, operands ...uint32) {
+	m.addWords(mode, literals(nil, operands))
+}
+
+func (m *entryModes) addWords(mode spirv.ExecutionMode, operands []spirv.Word) {
+	key, op := modeKey{mode: mode}, spirv.OpExecutionMode
+	switch mode {
+	case spirv.ModeDenormPreserve, spirv.ModeDenormFlushToZero, spirv.ModeSignedZeroInfNanPreserve, spirv.ModeRoundingModeRTE,
+		spirv.ModeRoundingModeRTZ, spirv.ModeRoundingModeRTPINTEL, spirv.ModeRoundingModeRTNINTEL,
+		spirv.ModeFloatingPointModeALTINTEL, spirv.ModeFloatingPointModeIEEEINTEL, spirv.ModeFPFastMathDefault:
+		key.width = operands[0]
+	case spirv.ModeLocalSizeId, spirv.ModeLocalSizeHintId:
+		key.mode = mode - spirv.ModeLocalSizeId + spirv.ModeLocalSize
+	}
+	switch {
+	case m.known[key] || mode.IsHint() && !m.t.Attains(spirv.KindExecutionMode, uint32(mode)):
+		return
+	case m.t.FloatControls && (mode == spirv.ModeContractionOff || mode == spirv.ModeSignedZeroInfNanPreserve):
+		m.strictFloats = true // FPFastMathDefault replaces both, and cannot stand beside them
+		return
+	}
+	if parameters := spirv.KindExecutionMode.Enumerant(uint32(mode)).Parameters; len(parameters) > 0 && parameters[0].Kind == spirv.KindIdRef {
+		op = spirv.OpExecutionModeId
+	}
+	m.w.RequireValue(spirv.KindExecutionMode, uint32(mode))
+	m.known[key] = true
+	m.list = append(m.list, modeInstruction{op, append([]spirv.Word{m.id, spirv.Word(mode)}, operands...)})
 }
 
 // listedModes are the nodes of !spirv.ExecutionMode, by function.
@@ -85,39 +129,19 @@ func (e *emitter) listedModes() map[*ir.Func][]*ir.Node {
 	return listed
 }
 
-func (e *emitter) listedMode(id spirv.ID, n *ir.Node) {
-	mode := uint32(e.IntOf(n.At(1)))
-	info := spirv.KindExecutionMode.Enumerant(mode)
-	if info == nil || len(info.Parameters) != n.Len()-2 {
-		diag.Fail(n.Pos, "this is no execution mode with its operands")
-	}
-	var operands []uint32
-	for i := 2; i < n.Len(); i++ {
-		operands = append(operands, uint32(e.IntOf(n.At(i))))
-	}
-	e.mode(id, spirv.ExecutionMode(mode), operands...)
-}
-
-func (e *emitter) kernelModes(f *ir.Func, mode func(spirv.ExecutionMode, ...uint32)) {
-	for _, a := range f.Attached {
-		n := e.Node(a.Node)
-		at := func(i int) uint32 { return max(1, uint32(e.IntOf(n.At(i)))) }
-		switch a.Kind {
-		case "reqd_work_group_size":
-			mode(spirv.ModeLocalSize, at(0), at(1), at(2))
-		case "work_group_size_hint":
-			mode(spirv.ModeLocalSizeHint, at(0), at(1), at(2))
-		case "intel_reqd_sub_group_size", "reqd_sub_group_size":
-			mode(spirv.ModeSubgroupSize, at(0))
-		case "vec_type_hint":
-			if example := n.At(0).Const(); example != 0 {
-				t := e.Const(example).Type
-				for code, scalar := range [...]ir.Type{ir.I8, ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double} {
-					if scalar == e.Scalar(t) {
-						mode(spirv.ModeVecTypeHint, uint32(e.Lanes(t)<<16|code))
-					}
-				}
-			}
-		}
+func (m *entryModes) addListed(n *ir.Node) {
+	mode := spirv.ExecutionMode(m.IntOf(n.At(1)))
+	info := spirv.KindExecutionMode.Enumerant(uint32(mode))
+	switch example := n.At(2).Const(); {
+	case info == nil:
+		diag.Refuse(n.Pos, "%d is no execution mode that llspv knows", mode)
+	case mode != spirv.ModeFPFastMathDefault:
+		m.addWords(mode, m.listedOperands(info, n, 2, n.Len()))
+	case !m.t.FloatControls:
+		spirv.MissingExtension(n.Pos, "FPFastMathDefault, from SPIR-V 1.2 on,", spirv.KHR_float_controls2).Raise()
+	case example == 0 || m.ScalarKind(m.Const(example).Type) != ir.KindFloat || n.Len() != 4:
+		diag.Fail(n.Pos, "FPFastMathDefault takes a value of a float type, and a mask")
+	default:
+		m.addWords(mode, []spirv.Word{m.valueType(m.Scalar(m.Const(example).Type)), m.word(uint32(m.IntOf(n.At(3))))})
 	}
 }

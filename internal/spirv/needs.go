@@ -26,10 +26,15 @@ func (env *Env) Has(c Capability) bool { return env.offers(c.needs(), env.Versio
 func (env *Env) Reaches(c Capability) bool { return env.offers(c.needs(), env.Ceiling) }
 
 // Offers reports whether an enumerant can be written without raising the version, as a hint must.
-func (env *Env) Offers(k Kind, value uint32) bool {
+func (env *Env) Offers(k Kind, value uint32) bool { return env.offersValue(k, value, env.Version) }
+
+// Attains reports whether an enumerant can be written at all.
+func (env *Env) Attains(k Kind, value uint32) bool { return env.offersValue(k, value, env.Ceiling) }
+
+func (env *Env) offersValue(k Kind, value uint32, version Version) bool {
 	e := k.Enumerant(value)
-	return e != nil && env.offers(&e.Needs, env.Version) && (len(e.Needs.Capabilities) == 0 ||
-		slices.ContainsFunc(e.Needs.Capabilities, func(c Capability) bool { return env.Has(c) && !env.foreign(c) }))
+	return e != nil && env.offers(&e.Needs, version) && (len(e.Needs.Capabilities) == 0 ||
+		slices.ContainsFunc(e.Needs.Capabilities, func(c Capability) bool { return env.offers(c.needs(), version) && !env.foreign(c) }))
 }
 
 func (env *Env) offers(n *Needs, version Version) bool {

@@ -43,7 +43,8 @@ const (
 // MaxString is the length in bytes of a string that fits any instruction with few other operands.
 const MaxString = 4 * (MaxWords - 16)
 
-func (w Word) isDeclared() bool { return w&rawTag == declaredTag }
+// IsDeclared reports whether the word is the id of something at module level.
+func (w Word) IsDeclared() bool { return w&rawTag == declaredTag }
 
 func AppendLiteral(words []Word, value uint32) []Word {
 	if value >= 1<<31 {

@@ -17,6 +17,28 @@ type Chunk struct {
 type Draft struct {
 	Key                Key
 	code, names, notes stream
+	// lastNotes is where the decorations of the id that was decorated last start.
+	lastNotes int
+}
+
+// MaxDecorations limits those of one id, each of which is compared with those before it.
+const MaxDecorations = 1024
+
+// repeats reports whether an id has such a decoration already. An id gets its decorations one after another.
+func (d *Draft) repeats(note []Word) bool {
+	if d.lastNotes < len(d.notes) && d.notes[d.lastNotes+1] != note[0] {
+		d.lastNotes = len(d.notes)
+	}
+	count := uint64(1)
+	key := note[:min(len(note), 2+Decoration(note[1]).distinctBy())]
+	for rest := d.notes[d.lastNotes:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
+		if known := rest[1 : rest[0]>>16]; Op(rest[0]&0xFFFF) != OpMemberDecorate && slices.Equal(known[:min(len(known), len(key))], key) {
+			return true
+		}
+		count++
+	}
+	diag.Limit(0, "the number of one value's decorations", count, MaxDecorations)
+	return false
 }
 
 // Writer writes instructions for one goroutine, and notes what the grammar says they need.
@@ -210,15 +232,17 @@ func (w *Writer) NameIn(draft *Draft, id ID, name string) {
 	}
 }
 
-// DecorateIn picks the instruction that the decoration's operands call for.
+// DecorateIn picks the instruction that the decoration's operands call for, and skips one that the id has already.
 func (w *Writer) DecorateIn(draft *Draft, id ID, d Decoration, operands ...Word) {
 	op := OpDecorate
 	if len(operands) > 0 && operands[0] >= localTag && operands[0] < rawTag && d != DecorationAliasScopeINTEL && d != DecorationNoAliasINTEL {
 		op = OpDecorateId
 	}
 	w.scratch = append(append(w.scratch[:0], id, Word(d)), operands...)
-	w.check(op, w.scratch)
-	draft.notes.addPlain(op, w.scratch)
+	if !draft.repeats(w.scratch) {
+		w.check(op, w.scratch)
+		draft.notes.addPlain(op, w.scratch)
+	}
 }
 
 // DecorateMember decorates a member of the struct that draft will declare.
@@ -262,6 +286,8 @@ func (w *Writer) draft(d *Draft, op Op, t ID, operands []Word) {
 
 func continuationOf(op Op) Op {
 	switch op {
+	case OpTypeStruct:
+		return OpTypeStructContinuedINTEL
 	case OpConstantComposite:
 		return OpConstantCompositeContinuedINTEL
 	case OpSpecConstantComposite:

@@ -75,6 +75,8 @@ type Target struct {
 	Library bool
 	// VulkanModel is the Vulkan memory model, which only the module's metadata can ask for.
 	VulkanModel bool
+	// FloatControls is whether fast-math flags are written as SPV_KHR_float_controls2 has them.
+	FloatControls bool
 }
 
 // New settles the target of m, whose skeleton has been read.
@@ -99,6 +101,7 @@ func New(m *ir.Module, opts Options) *Target {
 		t.Allowed.Add(spirv.KHR_non_semantic_info)
 	}
 	t.setVersion(version)
+	t.FloatControls = t.Uses(spirv.KHR_float_controls2) && t.Ceiling >= 2 || t.Allows(spirv.KHR_float_controls2) && t.Version >= 2 && !t.Shader
 	return t
 }
 

@@ -1,0 +1,104 @@
+package builtin
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// Decorate asks for a decoration on an instruction, as !spirv.Decorations does.
+func (l Lowerer) Decorate(v ir.Value, d spirv.Decoration, operands ...ir.Meta) {
+	l.F.Attach(v, Decoration(l.Interner, d, operands...))
+}
+
+// Decoration is the attachment that asks for a decoration.
+func Decoration(x *ir.Interner, d spirv.Decoration, operands ...ir.Meta) ir.Attachment {
+	decoration := x.NewTuple(append([]ir.Meta{ir.MetaOf(x.Word(uint32(d)))}, operands...)...)
+	return ir.Attachment{Kind: "spirv.Decorations", Node: x.NewTuple(decoration)}
+}
+
+// Annotation is the decorations that the string at text asks for. It can spell them as items, {key} or
+// {key:operand,...}, where a key is a decoration's number or one of the names of Intel's FPGA compiler.
+// Any other text, and each item that the target has no decoration for, is kept as UserSemantic.
+func Annotation(x *ir.Interner, t *target.Target, text ir.Value) (decorations ir.Attachments) {
+	rest, ok := x.CString(text)
+	var kept strings.Builder
+	for ok && strings.HasPrefix(rest, "{") && strings.Contains(rest, "}") {
+		item, after, _ := strings.Cut(rest[1:], "}")
+		spelled := spelledDecorations(x, t, item)
+		if spelled == nil {
+			kept.WriteString("{" + item + "}")
+		}
+		decorations, rest = append(decorations, spelled...), after
+	}
+	if kept.WriteString(rest); kept.Len() > 0 {
+		decorations = append(decorations, Decoration(x, spirv.DecorationUserSemantic, x.MetaString(kept.String())))
+	}
+	return decorations
+}
+
+// fpgaItems are whole items, or keys that end in a colon and have operands.
+var fpgaItems = [...]struct {
+	text       string
+	decoration spirv.Decoration
+}{
+	{"register:1", spirv.DecorationRegisterALTERA}, {"memory:", spirv.DecorationMemoryALTERA},
+	{"numbanks:", spirv.DecorationNumbanksALTERA}, {"bankwidth:", spirv.DecorationBankwidthALTERA},
+	{"private_copies:", spirv.DecorationMaxPrivateCopiesALTERA}, {"pump:1", spirv.DecorationSinglepumpALTERA},
+	{"pump:2", spirv.DecorationDoublepumpALTERA}, {"max_replicates:", spirv.DecorationMaxReplicatesALTERA},
+	{"simple_dual_port:1", spirv.DecorationSimpleDualPortALTERA}, {"true_dual_port:1", spirv.DecorationTrueDualPortALTERA},
+	{"merge:", spirv.DecorationMergeALTERA}, {"bank_bits:", spirv.DecorationBankBitsALTERA},
+	{"force_pow2_depth:", spirv.DecorationForcePow2DepthALTERA}, {"stride_size:", spirv.DecorationStridesizeALTERA},
+	{"word_size:", spirv.DecorationWordsizeALTERA}, {"cache-size:", spirv.DecorationCacheSizeALTERA},
+}
+
+// spelledDecorations is nil for an item that names none that the target has.
+func spelledDecorations(x *ir.Interner, t *target.Target, item string) ir.Attachments {
+	key, operands, _ := strings.Cut(item, ":")
+	if number, err := strconv.ParseUint(key, 10, 32); err == nil {
+		return withOperands(x, t, spirv.Decoration(number), operands)
+	}
+	for _, known := range &fpgaItems {
+		if known.text == item || known.text == key+":" {
+			return withOperands(x, t, known.decoration, item[min(len(known.text), len(item)):])
+		}
+	}
+	flags, _ := strconv.ParseUint(operands, 10, 4)
+	var spelled ir.Attachments
+	flag := func(bit uint64, d spirv.Decoration, operands string) {
+		if key == "params" && flags&bit != 0 {
+			spelled = append(spelled, withOperands(x, t, d, operands)...)
+		}
+	}
+	flag(1, spirv.DecorationBurstCoalesceALTERA, "")
+	flag(4, spirv.DecorationDontStaticallyCoalesceALTERA, "")
+	flag(8, spirv.DecorationPrefetchALTERA, "0")
+	return spelled
+}
+
+func withOperands(x *ir.Interner, t *target.Target, d spirv.Decoration, operands string) ir.Attachments {
+	if !t.Attains(spirv.KindDecoration, uint32(d)) {
+		return nil
+	}
+	var list []ir.Meta
+	cursor := spirv.Walk(spirv.KindDecoration.Enumerant(uint32(d)).Parameters)
+	for operand := range strings.FieldsFuncSeq(operands, func(r rune) bool { return r == ',' || r == ':' }) {
+		operand = strings.Trim(operand, `" `)
+		n, err := strconv.ParseInt(operand, 10, 33)
+		switch kind := cursor.Next(); {
+		case kind == spirv.KindLiteralString:
+			list = append(list, x.MetaString(operand))
+		case kind == 0 || err != nil:
+			return nil
+		default:
+			list = append(list, ir.MetaOf(x.Word(uint32(n))))
+		}
+	}
+	if !cursor.Complete() {
+		return nil
+	}
+	return ir.Attachments{Decoration(x, d, list...)}
+}

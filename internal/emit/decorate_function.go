@@ -1,0 +1,127 @@
+package emit
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
+)
+
+func (e *emitter) decorateFunction(f *ir.Func, id spirv.ID) {
+	e.decorateAttached(e.w.Open(), id, f.Attached)
+	if e.t.Shader {
+		return
+	}
+	e.decorateParamAttrs(id, f.ResultAttrs.Flags&(ir.ZeroExt|ir.SignExt|ir.NoAlias), f.Result)
+	e.decorateByStrings(id, &f.Attrs)
+	if control, ok := numberAttr(&f.Attrs, "VCFloatControl"); ok && !f.Kernel {
+		for _, width := range floatWidths {
+			c := floatControlOf(control, width)
+			e.w.Decorate(id, spirv.DecorationFunctionRoundingModeINTEL, spirv.Word(width), spirv.Word(c.rounding))
+			e.w.Decorate(id, spirv.DecorationFunctionDenormModeINTEL, spirv.Word(width), spirv.Word(c.flushes))
+			e.w.Decorate(id, spirv.DecorationFunctionFloatingPointModeINTEL, spirv.Word(width), spirv.Word(c.alternative))
+		}
+	}
+	for _, a := range f.Attached {
+		switch first := e.numberAt(a.Node, 0); {
+		case a.Kind == "stall_enable" && first != 0:
+			e.hint(id, spirv.DecorationStallEnableALTERA)
+		case a.Kind == "stall_free" && first != 0:
+			e.hint(id, spirv.DecorationStallFreeALTERA)
+		case a.Kind == "prefer_dsp":
+			e.hint(id, spirv.DecorationMathOpDSPModeALTERA, first, e.numberAt(f.Attached.Find("propagate_dsp_preference"), 0))
+		case a.Kind == "initiation_interval" && first != 0:
+			e.hint(id, spirv.DecorationInitiationIntervalALTERA, first)
+		case a.Kind == "max_concurrency":
+			e.hint(id, spirv.DecorationMaxConcurrencyALTERA, first)
+		case a.Kind == "pipeline_kernel":
+			e.hint(id, spirv.DecorationPipelineEnableALTERA, first)
+		}
+	}
+}
+
+func numberAttr(attrs *ir.Attrs, key string) (uint32, bool) {
+	text, ok := attrs.Text(key)
+	if !ok {
+		return 0, false
+	}
+	n, _ := strconv.ParseUint(text, 0, 32)
+	return uint32(n), true
+}
+
+var stringAttrs = [...]struct {
+	key        string
+	decoration spirv.Decoration
+	hasNumber  bool
+}{
+	{"referenced-indirectly", spirv.DecorationReferencedIndirectlyINTEL, false},
+	{"VCFunction", spirv.DecorationVectorComputeFunctionINTEL, false},
+	{"VCStackCall", spirv.DecorationStackCallINTEL, false},
+	{"VCCallable", spirv.DecorationVectorComputeCallableFunctionINTEL, false},
+	{"VCSIMTCall", spirv.DecorationSIMTCallINTEL, true},
+	{"VCArgumentIOKind", spirv.DecorationFuncParamIOKindINTEL, true},
+	{"VCMediaBlockIO", spirv.DecorationMediaBlockIOINTEL, false},
+}
+
+// decorateByStrings writes the string attributes that Intel's front ends give functions and parameters.
+func (e *emitter) decorateByStrings(id spirv.ID, attrs *ir.Attrs) {
+	for i := range stringAttrs {
+		known := &stringAttrs[i]
+		if n, ok := numberAttr(attrs, known.key); ok && known.hasNumber {
+			e.hint(id, known.decoration, n)
+		} else if ok {
+			e.hint(id, known.decoration)
+		}
+	}
+}
+
+func (e *emitter) decorateParam(f *ir.Func, i int, t ir.Type, id spirv.ID) {
+	of := func(kind string) ir.Meta { return e.Node(f.Attached.Find(kind)).At(i) }
+	e.decorateListed(e.w.Open(), id, of("spirv.ParameterDecorations"))
+	if e.t.Shader {
+		return
+	}
+	attrs := &f.ParamAttrs[i]
+	flags := attrs.Flags
+	if f.Kernel && attrs.Has(ir.ByRef) {
+		flags |= ir.ByVal // the host passes a kernel the bytes either way
+	}
+	if e.isPointer(t) {
+		qualifiers := e.Text(of("kernel_arg_type_qual"))
+		if strings.Contains(qualifiers, "volatile") {
+			e.w.Decorate(id, spirv.DecorationVolatile)
+		}
+		if strings.Contains(qualifiers, "restrict") {
+			flags |= ir.NoAlias
+		}
+		e.decorateAlignment(e.w.Open(), id, attrs.Align)
+		if attrs.Dereferenceable != 0 && attrs.Dereferenceable < 1<<31 {
+			e.hint(id, spirv.DecorationMaxByteOffset, uint32(attrs.Dereferenceable))
+		}
+		if location, ok := e.Signed(of("kernel_arg_buffer_location").Const()); ok && location >= 0 {
+			e.hint(id, spirv.DecorationBufferLocationALTERA, uint32(location))
+		}
+		if e.IntOf(of("kernel_arg_runtime_aligned")) == 1 && e.t.Has(spirv.CapRuntimeAlignedAttributeALTERA) {
+			e.w.Decorate(id, spirv.DecorationFuncParamAttr, spirv.ParamRuntimeAlignedALTERA)
+		}
+	}
+	e.decorateParamAttrs(id, flags, t)
+	e.decorateByStrings(id, attrs)
+}
+
+var paramAttrs = [...]struct {
+	flags ir.AttrFlags
+	kind  ir.Kind
+	attr  spirv.Word
+}{{ir.ZeroExt, ir.KindInt, spirv.ParamZext}, {ir.SignExt, ir.KindInt, spirv.ParamSext}, {ir.ByVal, ir.KindPointer, spirv.ParamByVal},
+	{ir.StructRet, ir.KindPointer, spirv.ParamSret}, {ir.NoAlias, ir.KindPointer, spirv.ParamNoAlias},
+	{ir.NoCapture, ir.KindPointer, spirv.ParamNoCapture}, {ir.ReadOnly | ir.ReadNone, ir.KindPointer, spirv.ParamNoWrite}}
+
+func (e *emitter) decorateParamAttrs(id spirv.ID, flags ir.AttrFlags, t ir.Type) {
+	for _, p := range &paramAttrs {
+		if flags&p.flags != 0 && e.Kind(t) == p.kind {
+			e.w.Decorate(id, spirv.DecorationFuncParamAttr, p.attr)
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package spirv
+
+// This file has what the specifications say of tokens, and the grammar does not.
+
+// IsHint reports whether a module means the same without the decoration.
+func (d Decoration) IsHint() bool {
+	switch d {
+	case DecorationRelaxedPrecision, DecorationUniformId, DecorationMaxByteOffset, DecorationNoSignedWrap, DecorationNoUnsignedWrap,
+		DecorationUserSemantic, DecorationUserTypeGOOGLE, DecorationStallFreeALTERA, DecorationCacheControlLoadINTEL, DecorationCacheControlStoreINTEL:
+		return true
+	}
+	return d >= DecorationRegisterALTERA && d <= DecorationBufferLocationALTERA ||
+		d >= DecorationLatencyControlLabelALTERA && d <= DecorationStableKernelArgumentALTERA
+}
+
+// distinctBy is the number of leading operand words that tell apart those that one id may have together.
+func (d Decoration) distinctBy() int {
+	switch d {
+	case DecorationUserSemantic:
+		return MaxWords
+	case DecorationFuncParamAttr, DecorationCacheControlLoadINTEL, DecorationCacheControlStoreINTEL,
+		DecorationFunctionRoundingModeINTEL, DecorationFunctionDenormModeINTEL, DecorationFunctionFloatingPointModeINTEL:
+		return 1
+	}
+	return 0
+}
+
+// IsHint reports whether a kernel computes the same without the mode.
+func (m ExecutionMode) IsHint() bool {
+	return m >= ModeMaxWorkgroupSizeINTEL && m <= ModeSchedulerTargetFmaxMhzINTEL || m == ModeStreamingInterfaceINTEL ||
+		m == ModeRegisterMapInterfaceINTEL || m >= ModeMaximumRegistersINTEL && m <= ModeNamedMaximumRegistersINTEL
+}
+
+// IsHandleType reports whether an instruction whose name starts with OpType declares a type that LLVM has no kind for.
+func (op Op) IsHandleType() bool {
+	switch op {
+	case OpTypeForwardPointer, OpTypeUntypedPointerKHR, OpTypeVectorIdEXT, OpTypeStructContinuedINTEL:
+		return false
+	}
+	return op >= OpTypeImage && op <= OpTypeSampledImage || op >= OpTypeEvent
+}
+
+// NamesFunction reports whether an operand of the instruction is a function, and not a pointer to one.
+func (op Op) NamesFunction() bool {
+	return op >= OpEnqueueKernel && op <= OpGetKernelPreferredWorkGroupSizeMultiple || op == OpGetKernelLocalSizeForSubgroupCount ||
+		op == OpGetKernelMaxNumSubgroups || op == OpTaskSequenceCreateALTERA
+}
