@@ -21,8 +21,7 @@ func (e *emitter) source() {
 			}
 		}
 	}
-	language, version := e.language()
-	e.w.Emit(spirv.OpSource, append(literals(nil, []uint32{language, version}), e.debugSourceFile()...)...)
+	e.debugger().WriteSource(e.language())
 }
 
 func (e *emitter) language() (language, version uint32) {
