@@ -102,17 +102,18 @@ func (d *definer) sourceWithText(ref ir.Meta) {
 	}
 }
 
-// WriteSource writes the module's OpSource. Where lines are OpLines, there is one for each compile unit's file.
+// WriteSource writes the module's OpSource. A shader whose lines are OpLines has one for each compile unit's file.
+// A kernel's names no file: OpenCL drivers read only two operands, and take the rest for instructions.
 func (w *Writer) WriteSource(language, version uint32) {
 	head := slices.Clip(spirv.AppendLiteral(spirv.AppendLiteral(nil, language), version))
-	if w.set == spirv.ShaderDebugInfo || len(w.units) == 0 {
+	if w.HasVariables() || !w.target.Shader || len(w.units) == 0 {
 		w.out.Emit(spirv.OpSource, head...)
 		return
 	}
 	for _, unit := range w.units {
 		ref := w.m.Node(unit).Ref(ir.FieldFile)
 		words, rest := append(head, w.file(ref).path), ""
-		if text := w.sourceText(w.m.Node(ref)); text != "" && !w.HasVariables() {
+		if text := w.sourceText(w.m.Node(ref)); text != "" {
 			text, rest = cutText(text)
 			words = spirv.AppendString(words, text)
 		}

@@ -67,9 +67,9 @@ type definer struct {
 	queue  []task // to be written when the stack is empty
 
 	// These are about the current try.
-	missing    []frame
-	giveUp     depth
-	isForwards bool
+	missing  []frame
+	giveUp   depth
+	forwards map[spirv.ID]bool // the ids that need gave ahead of their instructions
 
 	mayReferForward bool
 	hasLong         bool    // the device needs 64-bit integers anyway
@@ -130,7 +130,7 @@ func (d *definer) try() {
 	if p.open != written {
 		p.open = depth(len(d.stack))
 		d.top().tries++
-		d.missing, d.giveUp, d.isForwards = d.missing[:0], 0, false
+		d.missing, d.giveUp, d.forwards = d.missing[:0], 0, nil
 		d.describe(t)
 	}
 	switch {
@@ -180,7 +180,10 @@ func (d *definer) need(t task, e edge) (spirv.ID, bool) {
 	}
 	switch hasWeakEdge := top.weak > p.open; {
 	case d.mayReferForward && (e == weak || hasWeakEdge):
-		d.isForwards = true
+		if d.forwards == nil {
+			d.forwards = map[spirv.ID]bool{}
+		}
+		d.forwards[d.id(t)] = true
 		return d.id(t), true
 	case e == strong && hasWeakEdge:
 		d.giveUp = top.weak
@@ -204,7 +207,7 @@ func (d *definer) write(op spirv.Op, operands ...spirv.Word) bool {
 
 // result writes an instruction that holds what need gave.
 func (d *definer) result(op spirv.Op, id spirv.ID, operands ...spirv.Word) {
-	if d.isForwards {
+	if d.forwards != nil && slices.ContainsFunc(operands, func(id spirv.ID) bool { return d.forwards[id] }) {
 		d.out.ForwardResult(op, d.void(), id, operands...)
 	} else {
 		d.out.Result(op.In(d.set), d.void(), id, operands...)
