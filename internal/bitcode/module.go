@@ -70,6 +70,8 @@ type parser struct {
 	depth                 uint64
 	awaited               map[uint64]ir.Meta
 	fields                []uint64
+	// structsAhead has, while the type table is read, the structs that were named before their definition.
+	structsAhead map[uint64]ir.Type
 	function
 }
 
@@ -209,6 +211,7 @@ const (
 	moduleSourceName = 16
 	moduleHash       = 17
 	moduleIFunc      = 18
+	moduleGUIDs      = 20
 )
 
 func (p *parser) moduleRecord(s *skeleton) {
@@ -243,7 +246,7 @@ func (p *parser) moduleRecord(s *skeleton) {
 		p.x.Globals, s.inits = append(p.x.Globals, g), append(s.inits, initializer{g, p.op(4)})
 	case moduleIFunc:
 		diag.Refuse(0, "an ifunc has no form in SPIR-V")
-	case moduleGCName, moduleComdat, moduleVSTOffset, moduleHash:
+	case moduleGCName, moduleComdat, moduleVSTOffset, moduleHash, moduleGUIDs:
 	default:
 		p.unknown("module record", p.code)
 	}

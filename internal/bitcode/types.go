@@ -46,9 +46,29 @@ const (
 
 func (p *parser) typ(id uint64) ir.Type {
 	if id >= uint64(len(p.types)) {
-		p.malformed("type %d is not defined", id)
+		return p.structAhead(id)
 	}
 	return p.types[id].t
+}
+
+// structAhead is a type that is not defined yet. Typed pointers make cycles, which are cut at named structs.
+func (p *parser) structAhead(id uint64) ir.Type {
+	if p.structsAhead == nil {
+		p.malformed("type %d is not defined", id)
+	}
+	if p.structsAhead[id] == 0 {
+		p.structsAhead[id] = p.x.NamedStruct("")
+	}
+	return p.structsAhead[id]
+}
+
+// namedStruct is the one that the record defines.
+func (p *parser) namedStruct(name string) ir.Type {
+	id := uint64(len(p.types))
+	t := p.structAhead(id)
+	p.x.Info(t).Name = name
+	delete(p.structsAhead, id)
+	return t
 }
 
 func (p *parser) funcType(id uint64) ir.Type {
@@ -69,6 +89,7 @@ func (p *parser) typeList(ids []uint64) []ir.Type {
 
 func (p *parser) typeTable(b block) {
 	var name string
+	p.structsAhead = map[uint64]ir.Type{}
 	p.read(b, func() {
 		switch p.x.Pos = p.pos(); p.code {
 		case typeCount:
@@ -78,6 +99,10 @@ func (p *parser) typeTable(b block) {
 			p.types, name = append(p.types, p.typeRecord(name)), ""
 		}
 	}, nil)
+	if len(p.structsAhead) > 0 {
+		p.malformed("a type that is no named struct is used before its definition")
+	}
+	p.structsAhead = nil
 }
 
 func (p *parser) typeRecord(name string) (entry typeEntry) {
@@ -88,11 +113,8 @@ func (p *parser) typeRecord(name string) (entry typeEntry) {
 	case typePointer:
 		entry.t = x.Pointer(uint32(p.op(0)))
 	case typePointerTo:
-		// Only a struct that points to itself is named before its definition, and that is no handle.
-		if entry.t = x.Pointer(uint32(p.optional(1))); p.op(0) < uint64(len(p.types)) {
-			entry.pointee = p.typ(p.op(0))
-			entry.t = upgrade.Pointer(x, entry.pointee, uint32(p.optional(1)))
-		}
+		entry.pointee = p.typ(p.op(0))
+		entry.t = upgrade.Pointer(x, entry.pointee, uint32(p.optional(1)))
 	case typeArray:
 		entry.t = x.Array(p.op(0), p.typ(p.op(1)))
 	case typeVector:
@@ -103,14 +125,17 @@ func (p *parser) typeRecord(name string) (entry typeEntry) {
 	case typeStruct:
 		entry.t = x.Struct(p.op(0) != 0, p.typeList(p.from(1))...)
 	case typeOpaque:
-		entry.t = x.NamedStruct(name)
+		entry.t = p.namedStruct(name)
 	case typeNamedStruct:
-		entry.t = x.NamedStruct(name)
+		entry.t = p.namedStruct(name)
 		x.SetBody(entry.t, p.op(0) != 0, p.typeList(p.from(1)))
 	case typeFunction:
 		entry.t = x.FuncType(p.typ(p.op(1)), p.typeList(p.from(2)), p.op(0) != 0)
-		for _, id := range p.from(1) {
-			entry.pointees = append(entry.pointees, p.types[id].pointee)
+		entry.pointees = make([]ir.Type, len(p.from(1)))
+		for i, id := range p.from(1) {
+			if id < uint64(len(p.types)) {
+				entry.pointees[i] = p.types[id].pointee
+			}
 		}
 	case typeTarget:
 		rest := p.from(1 + int(min(p.op(0), math.MaxInt32-1)))

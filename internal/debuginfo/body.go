@@ -1,6 +1,7 @@
 package debuginfo
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/llspv/llspv/internal/ir"
@@ -22,12 +23,37 @@ func (w *Writer) BeginFunction(f *ir.Func, id spirv.ID) {
 	w.functions++
 	w.current = body{id: id, isEntry: f.IsEntry(), named: w.current.named[:0]}
 	w.cursor = cursor{}
-	if ref := f.Attached.Find("dbg"); w.kindOf(ref) == ir.DISubprogram {
+	ref := f.Attached.Find("dbg")
+	if ref == 0 && w.current.isEntry && w.target.Shader {
+		ref = w.wrapped(f)
+	}
+	if w.kindOf(ref) == ir.DISubprogram {
 		w.current.subprogram = ref
 		if w.set != spirv.ShaderDebugInfo {
 			w.setLine(ir.Loc{Scope: ref, Line: uint32(literal(w.m.Node(ref).Int(ir.FieldLine)))})
 		}
 	}
+}
+
+// wrapped finds the source's entry function in a shader's. Clang wraps it in a function
+// that it does not describe, which runs the constructors of globals first.
+func (w *Writer) wrapped(f *ir.Func) ir.Meta {
+	var last ir.LocID
+	for _, in := range f.All {
+		last = cmp.Or(in.Loc, last)
+	}
+	const maxSteps = 1 << 12 // out of calls and blocks, which may form a loop
+	loc := f.Loc(last)
+	for range maxSteps {
+		if loc.InlinedAt != 0 {
+			loc = w.m.LocOf(loc.InlinedAt)
+		} else if scope := w.m.Node(loc.Scope); isBlock(scope) {
+			loc.Scope = scope.Ref(ir.FieldScope)
+		} else {
+			return loc.Scope
+		}
+	}
+	return 0
 }
 
 // BeginCode comes after the variables of the entry block.

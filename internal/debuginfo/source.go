@@ -136,11 +136,14 @@ var languages = [...]struct {
 }
 
 // languageOf is a unit's SourceLanguage. Zero is Unknown.
-func languageOf(unit *ir.Node) uint64 {
+func (info *Info) languageOf(unit *ir.Node) uint64 {
 	for _, language := range languages {
 		if language.dwarf == unit.Int(ir.FieldLanguage) {
 			return uint64(spirv.KindSourceLanguage.Lookup(language.name).Value)
 		}
+	}
+	if info.target.Shader { // clang 22 says that HLSL is C++
+		return uint64(spirv.KindSourceLanguage.Lookup("HLSL").Value)
 	}
 	return 0
 }

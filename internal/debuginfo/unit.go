@@ -131,7 +131,7 @@ func (d *definer) compileUnit(n *ir.Node) {
 	if d.isOpenCL() {
 		version = 1 << 16
 	}
-	d.write(spirv.DebugCompilationUnit, d.number(version), d.number(d.dwarfVersion()), d.source(n, 0, 0), d.number(languageOf(n)))
+	d.write(spirv.DebugCompilationUnit, d.number(version), d.number(d.dwarfVersion()), d.source(n, 0, 0), d.number(d.languageOf(n)))
 }
 
 func (d *definer) dwarfVersion() uint64 {

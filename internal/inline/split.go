@@ -136,6 +136,11 @@ func (p *promoter) write(a address, x ir.Value) {
 // describe notes which piece of a source variable each part of a declared variable is.
 func (p *promoter) describe(a address, declare *ir.Inst, source ir.Value, expr ir.Meta) {
 	ops := p.Node(expr).Ops
+	// Clang starts with the address space of the variable's memory, which a value has not.
+	if len(ops) >= 4 && ops[0] == ir.DWConstU && ops[2] == ir.DWSwap && ops[3] == ir.DWXDeref {
+		ops = ops[4:]
+		expr = p.NewNode(ir.DIExpression, false, ops)
+	}
 	base := uint64(0)
 	if len(ops) == 3 && ops[0] == ir.DWFragment {
 		base = ops[1]

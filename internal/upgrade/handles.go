@@ -22,18 +22,26 @@ type Handles struct {
 
 // FindHandles looks at the functions' heads, and returns nil if the module needs no upgrade.
 func FindHandles(x *ir.Interner, builtins []*builtin.Builtin) *Handles {
-	var h *Handles
-	for i, f := range x.Funcs {
-		for slot, t := range handlesOf(x, f, builtins[i]) {
+	h := &Handles{x: x, builtins: builtins}
+	// Bitcode keeps a kernel's metadata in its body, which has not been read yet.
+	if h.findKnown(); h.known == nil && !strings.HasPrefix(x.Producer, "LLVM15.") && !strings.HasPrefix(x.Producer, "LLVM16.") {
+		return nil
+	}
+	return h
+}
+
+func (h *Handles) findKnown() {
+	for i, f := range h.x.Funcs {
+		for slot, t := range handlesOf(h.x, f, h.builtins[i]) {
 			declared := f.Result
 			if slot > 0 {
 				declared = f.Insts[f.Params[slot-1]].Type
 			}
-			if t == 0 || x.Kind(declared) != ir.KindPointer {
+			if t == 0 || h.x.Kind(declared) != ir.KindPointer {
 				continue
 			}
-			if h == nil {
-				h = &Handles{x: x, builtins: builtins, known: make([][]ir.Type, len(x.Funcs))}
+			if h.known == nil {
+				h.known = make([][]ir.Type, len(h.x.Funcs))
 			}
 			if h.known[i] == nil {
 				h.known[i] = make([]ir.Type, 1+len(f.Params))
@@ -41,7 +49,6 @@ func FindHandles(x *ir.Interner, builtins []*builtin.Builtin) *Handles {
 			h.known[i][slot] = t
 		}
 	}
-	return h
 }
 
 // handlesOf yields the handle type, or zero, of the result at 0 and of the parameters from 1.
@@ -71,6 +78,9 @@ func handlesOf(x *ir.Interner, f *ir.Func, b *builtin.Builtin) func(yield func(i
 
 // Run changes the module, whose bodies must all have been read.
 func (h *Handles) Run() {
+	if h.findKnown(); h.known == nil {
+		return
+	}
 	x := h.x
 	h.classes = flow.Analyze(x, flow.Options{Casts: true, Builtin: func(f *ir.Func) bool { return h.builtins[f.Index] != nil }})
 	h.types = map[flow.Class]ir.Type{}

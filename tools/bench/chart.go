@@ -33,7 +33,7 @@ func chart(rows []row) string {
 	for p, panel := range []struct {
 		title  string
 		figure func(cost) float64
-	}{{"llspv is this many times as fast", seconds}, {"and needs this much less memory", peakBytes}} {
+	}{{"llspv is this many times as fast", seconds}, {"and this many times as lean", peakBytes}} {
 		left, most := float64(labelWidth+p*panelWidth), 0.0
 		text(left, 10, ` font-weight="bold"`, panel.title)
 		for _, r := range rows {

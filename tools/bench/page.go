@@ -17,7 +17,7 @@ const (
 )
 
 func table(rows []row) string {
-	text := "| Kernels | Form | Files | Input | Peer | llspv | Peer | Faster | llspv | Peer | Leaner | Module |\n" +
+	text := "| Kernels | Form | Files | Input | Peer | llspv's time | Peer's time | Faster | llspv's memory | Peer's memory | Leaner | Module |\n" +
 		"|---|---|--:|--:|---|--:|--:|--:|--:|--:|--:|--:|\n"
 	for _, r := range rows {
 		text += fmt.Sprintf("| %s | %s | %d of %d | %s | %s | %s | %s | **%.1f×** | %s | %s | **%.1f×** | %.0f%% |\n",

@@ -42,13 +42,14 @@ func TestPackagesInstallAndCompileTheExample(t *testing.T) {
 func TestManualPageShowsEveryFlag(t *testing.T) {
 	testtool.Need(t, "groff")
 	page := testtool.Run(t, "sh", "-c", `printf %s "$0" | groff -man -ww -Tascii -P-cbou 2>&1`, string(fill(manualPage)))
-	if strings.Contains(page, "warning:") {
+	if strings.Contains(page, "troff:") {
 		t.Errorf("groff warns:\n%s", page)
 	}
-	page = strings.Join(strings.Fields(page), " ")
+	squeeze := strings.NewReplacer(" ", "", "\n", "").Replace
+	page = squeeze(page)
 	for _, group := range &flags.Groups {
 		for _, f := range group.Flags {
-			if !strings.Contains(page, f.Usage()+" "+f.Help) {
+			if !strings.Contains(page, squeeze(f.Usage()+f.Help)) {
 				t.Errorf("the page lacks %s: %s", f.Usage(), f.Help)
 			}
 		}

@@ -35,7 +35,7 @@ func fill(text string) []byte {
 		"version": func() string { return llspv.Version },
 		"dashed":  flags.Dashed,
 		"values":  values,
-		"roff":    strings.NewReplacer(`\`, `\e`, "-", `\-`).Replace,
+		"roff":    strings.NewReplacer(`\`, `\e`, "-", `\-`, "|", `|\:`).Replace,
 		"zsh":     strings.NewReplacer("'", `'\''`, ":", `\:`, "[", `\[`, "]", `\]`).Replace,
 	}
 	var out bytes.Buffer
