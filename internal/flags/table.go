@@ -116,7 +116,7 @@ var Refused = [...]struct {
 	{[]string{"r", "to-text", "to-binary", "spec-const", "spec-const-info", "spirv-print-report",
 		"fnvar-spec-enable", "fnvar-category", "fnvar-family", "fnvar-arch", "fnvar-target", "fnvar-features", "fnvar-capabilities", "fnvar-spv-out"},
 		"llspv writes SPIR-V and does not read it; use Khronos's llvm-spirv or spirv-dis"},
-	{[]string{"s"}, "llspv does not write bitcode; --print-after=legalize prints the legalized IR"},
+	{[]string{"s"}, "llspv does not write bitcode; --print-after=PASS prints the IR after a pass"},
 	{[]string{"spirv-text"}, "llspv does not write llvm-spirv's own text form; --spirv-tools-dis gives assembly"},
 	{[]string{"stop-after", "stop-before", "start-after", "start-before", "run-pass", "spv-dump-deps"},
 		"llspv has no machine IR; --print-after prints the IR after a pass"},

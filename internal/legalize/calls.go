@@ -91,8 +91,10 @@ func (l *Legalizer) constrained(name string, t ir.Type, args []ir.Value) ir.Valu
 	if result == 0 {
 		diag.Refuse(l.Pos, "llvm.experimental.constrained.%s has no form in SPIR-V with these operands", name)
 	}
-	if rounding > spirv.RoundRTE+1 && result.IsLocal() {
-		if l.T.Shader || l.inType(t, 0)|l.inType(l.TypeOf(args[0]), 0) != 0 {
+	if rounding > spirv.RoundRTE+1 {
+		// SPIR-V takes a rounding mode on conversions only.
+		converts := operation == "fptrunc" || operation == "sitofp" || operation == "uitofp"
+		if !converts || !result.IsLocal() || l.T.Shader || l.inType(t, 0)|l.inType(l.TypeOf(args[0]), 0) != 0 {
 			diag.Refuse(l.Pos, "this operation has no form in SPIR-V with a rounding mode other than the default")
 		}
 		l.Decorate(result, spirv.DecorationFPRoundingMode, ir.MetaOf(l.Word(uint32(rounding-1))))
