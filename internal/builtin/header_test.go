@@ -61,7 +61,14 @@ func TestEveryFunctionOfTheHeader(t *testing.T) {
 	if len(functions) < 14_000 {
 		t.Fatalf("the header declares only %d functions", len(functions))
 	}
-	source := filepath.Join(t.TempDir(), "all.cl")
+	// spirv-val takes minutes on one module with them all.
+	for some := range slices.Chunk(functions, 1000) {
+		checkCallers(t, options, some)
+	}
+}
+
+func checkCallers(t *testing.T, options, functions []string) {
+	source := filepath.Join(t.TempDir(), "callers.cl")
 	if err := os.WriteFile(source, []byte("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"+strings.Join(functions, "")), 0o644); err != nil {
 		t.Fatal(err)
 	}

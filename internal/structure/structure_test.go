@@ -15,18 +15,22 @@ import (
 	"github.com/llspv/llspv/internal/testtool"
 )
 
-var graphs = flag.Int("graphs", 100, "the number of random graphs of each kind")
+// The defaults are small because spirv-val takes minutes on a module of large graphs.
+var (
+	graphs    = flag.Int("graphs", 100, "the number of random graphs of each kind")
+	maxBlocks = flag.Int("blocks", 40, "the most blocks in a random graph")
+)
 
-const batch = 50
+const batch = 10
 
-// eachBatch makes modules of functions f0, f1... of up to 200 blocks, half of them small.
+// eachBatch makes modules of functions f0, f1... of up to maxBlocks blocks, half of them small.
 func eachBatch(t *testing.T, generate func(name string, seed uint64, blocks int) string, check func(t *testing.T, module string)) {
 	for first := 0; first < *graphs; first += batch {
 		t.Run(fmt.Sprint(first), func(t *testing.T) {
 			module := prelude
 			for i := range batch {
 				seed := first + i
-				module += generate(fmt.Sprint("f", i), uint64(seed), 2+seed*37%[]int{199, 23}[seed%2])
+				module += generate(fmt.Sprint("f", i), uint64(seed), 2+seed*37%[]int{*maxBlocks - 1, 23}[seed%2])
 			}
 			check(t, module+hints)
 		})
