@@ -69,10 +69,7 @@ func friendlyOpenCL(name string) recipe {
 // number and that literals are constants; what is checked and adapted here is their types.
 func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate bool, rounding ir.Rounding) ir.Value {
 	// Whether a chain is untyped goes by the module's pointers, and not by the call's name.
-	if typed, ok := map[spirv.Op]spirv.Op{spirv.OpUntypedAccessChainKHR: spirv.OpAccessChain, spirv.OpUntypedInBoundsAccessChainKHR: spirv.OpInBoundsAccessChain,
-		spirv.OpUntypedPtrAccessChainKHR: spirv.OpPtrAccessChain, spirv.OpUntypedInBoundsPtrAccessChainKHR: spirv.OpInBoundsPtrAccessChain}[info.Op]; ok {
-		info = typed.Info()
-	}
+	info = typedForm(info.Op).Info()
 	op := info.Op
 	if result, ok := c.asIR(op); ok {
 		return result
@@ -82,16 +79,13 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 		len(info.Operands) > 0 && info.Operands[0].Kind == spirv.KindIdResult {
 		diag.Refuse(c.Pos, "%s cannot be written as a call", info.Name)
 	}
-	if replacement, removed := map[spirv.Op]spirv.Op{spirv.OpLessOrGreater: spirv.OpFOrdNotEqual,
-		spirv.OpAtomicCompareExchangeWeak: spirv.OpAtomicCompareExchange}[op]; removed {
-		op = replacement
-	}
+	op = c.underCeiling(currentForm(op))
 	// A struct comes back through a pointer.
 	var destination ir.Value
 	if info.HasResult() && c.t == ir.Void && len(c.args) > 0 && len(c.callee.ParamAttrs) > 0 && c.callee.ParamAttrs[0].Has(ir.StructRet) {
-		destination, c.t, c.args, c.Builtin = c.args[0], c.callee.ParamAttrs[0].Pointee, c.args[1:], &Builtin{Name: c.Name}
+		destination, c.t, c.args, c.Builtin = c.args[0], c.unwrapped(c.callee.ParamAttrs[0].Pointee), c.args[1:], &Builtin{Name: c.Name}
 	}
-	c.loadWideOperands(op)
+	c.loadOperands(op)
 	t := c.adaptBools(op)
 	if !c.Fits(coreSignature(op), c.F, t, c.args) && !c.onHandles(op) || !c.fitsCore(op, t) || info.HasResult() == (t == ir.Void) && op != spirv.OpAsmCallINTEL {
 		return 0
@@ -114,6 +108,31 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 		return c.fromBool(result)
 	}
 	return result
+}
+
+func typedForm(op spirv.Op) spirv.Op {
+	switch op {
+	case spirv.OpUntypedAccessChainKHR:
+		return spirv.OpAccessChain
+	case spirv.OpUntypedInBoundsAccessChainKHR:
+		return spirv.OpInBoundsAccessChain
+	case spirv.OpUntypedPtrAccessChainKHR:
+		return spirv.OpPtrAccessChain
+	case spirv.OpUntypedInBoundsPtrAccessChainKHR:
+		return spirv.OpInBoundsPtrAccessChain
+	}
+	return op
+}
+
+// currentForm replaces the instructions that newer versions have removed.
+func currentForm(op spirv.Op) spirv.Op {
+	switch op {
+	case spirv.OpLessOrGreater:
+		return spirv.OpFOrdNotEqual
+	case spirv.OpAtomicCompareExchangeWeak:
+		return spirv.OpAtomicCompareExchange
+	}
+	return op
 }
 
 func endsBlock(op spirv.Op) bool {
@@ -178,15 +197,26 @@ func (c *call) asIR(op spirv.Op) (ir.Value, bool) {
 	return 0, false
 }
 
-// loadWideOperands is for the instructions on numbers of any width, which come by pointer when they have over 64 bits.
-func (c *call) loadWideOperands(op spirv.Op) {
-	if op < spirv.OpArbitraryFloatSinCosPiALTERA || op > spirv.OpFixedExpALTERA {
-		return
+// unwrapped is the number in a struct that holds nothing else, such as SYCL's half, and any other type itself.
+func (c *call) unwrapped(t ir.Type) ir.Type {
+	inner := t
+	for c.Kind(inner) == ir.KindStruct && c.Info(inner).Count() == 1 {
+		inner = c.Info(inner).Fields[0]
 	}
+	if kind := c.ScalarKind(inner); (kind == ir.KindInt || kind == ir.KindFloat) && !strings.Contains(c.Name, "Composite") {
+		return inner
+	}
+	return t
+}
+
+// loadOperands loads the numbers that come by pointer: those in a class, and those of any width past 64 bits.
+func (c *call) loadOperands(op spirv.Op) {
+	anyWidth := op >= spirv.OpArbitraryFloatSinCosPiALTERA && op <= spirv.OpFixedExpALTERA
 	skipped := len(c.callee.ParamAttrs) - len(c.args)
 	for i := max(0, -skipped); i < len(c.args); i++ {
-		if a := &c.callee.ParamAttrs[skipped+i]; a.Has(ir.ByVal) && c.Kind(c.argType(i)) == ir.KindPointer {
-			c.args[i] = c.Load(a.Pointee, c.args[i], ir.Access{Align: max(a.Align, 1)})
+		if a := &c.callee.ParamAttrs[skipped+i]; a.Has(ir.ByVal) && c.Kind(c.argType(i)) == ir.KindPointer &&
+			(anyWidth || c.unwrapped(a.Pointee) != a.Pointee) {
+			c.args[i] = c.Load(c.unwrapped(a.Pointee), c.args[i], ir.Access{Align: max(a.Align, 1)})
 		}
 	}
 }

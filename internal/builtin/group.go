@@ -88,15 +88,18 @@ func group(name string) recipe {
 			if name == "clustered_rotate" {
 				c.constant(2)
 			}
-			op := f.op
-			// Before 1.5 a broadcast takes only a constant, and a shuffle does the same.
-			if op == spirv.OpGroupNonUniformBroadcast && c.T.Version < 5 && !c.args[1].IsConst() {
-				op = spirv.OpGroupNonUniformShuffle
-			}
-			return c.groupCall(op, front, f.takesBool, f.givesBool)
+			return c.groupCall(c.underCeiling(f.op), front, f.takesBool, f.givesBool)
 		}}
 	}
 	return groupReduction(name, scope)
+}
+
+// underCeiling is op or its older form. Before 1.5 a broadcast takes only a constant, and a shuffle does the same.
+func (c *call) underCeiling(op spirv.Op) spirv.Op {
+	if op == spirv.OpGroupNonUniformBroadcast && c.T.Ceiling < 5 && len(c.args) > 0 && !c.args[len(c.args)-1].IsConst() {
+		return spirv.OpGroupNonUniformShuffle
+	}
+	return op
 }
 
 func (c *call) groupCall(op spirv.Op, front []ir.Value, takesBool, givesBool bool) ir.Value {

@@ -1,6 +1,7 @@
 package builtin_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,6 +18,8 @@ const clang = "clang-22"
 
 var (
 	imported       = regexp.MustCompile(`"(_Z|printf)[^"]*" Import`)
+	motionType     = regexp.MustCompile(`(%\w+) = OpType(Avc|Vme)\w+INTEL.*`)
+	levelOfWrite   = regexp.MustCompile(`(OpImageWrite %\w+ %\w+ %\w+) Lod.*`)
 	extensionMacro = regexp.MustCompile(`\b(cl_(khr|ext|intel|amd|arm)_\w+|__opencl_c_\w+)`)
 	declaration    = regexp.MustCompile(`-FunctionDecl .* (\w+) '([^(]+)\(([^')]*)\)`)
 )
@@ -80,8 +83,22 @@ func checkCallers(t *testing.T, options, functions []string) {
 		}
 		return output
 	}
-	if imports := imported.FindAll(compile("-filetype=asm"), 20); imports != nil {
+	if imports := imported.FindAll(compile("-filetype=asm"), -1); imports != nil {
 		t.Errorf("these are left as imports: %s", imports)
 	}
-	testtool.Validate(t, compile())
+	module, listing := compile(), compile("--spirv-tools-dis")
+	if known := withinValidator(listing); !bytes.Equal(known, listing) {
+		if err := os.WriteFile(source, known, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		module = []byte(testtool.Run(t, "spirv-as", "--target-env", "spv1.6", source, "-o", "-"))
+	}
+	testtool.Validate(t, module)
+}
+
+// withinValidator hides two things that OpenCL's extensions define and spirv-val rejects in any
+// module, so that it checks the rest: the types for motion estimation, and a write to a mipmap level.
+func withinValidator(listing []byte) []byte {
+	listing = motionType.ReplaceAll(listing, []byte(`$1 = OpTypeOpaque "$1"`))
+	return levelOfWrite.ReplaceAll(listing, []byte("$1"))
 }

@@ -162,15 +162,20 @@ func (c *call) readImage(image Image) ir.Value {
 		// A depth is read as a scalar, but sampled as a vector.
 		return c.Do(spirv.OpImageRead, c.t, c.withOperands(operands, c.args[0], c.args[1])...)
 	}
-	switch gradient := c.vectorOf(image.Axes(), ir.Float); {
+	isGradient := func(i int) bool {
+		return c.Scalar(c.argType(i)) == ir.Float && max(1, c.Lanes(c.argType(i))) >= image.Axes()
+	}
+	switch {
 	case len(c.args) < 3 || !c.fitsCoordinate(2, image) || image.Multisampled || image.Dim == spirv.DimBuffer:
 		return 0
 	case len(c.args) == 3:
 		operands.add(spirv.ImageLod, c.Zero(ir.Float))
 	case len(c.args) == 4 && c.argType(3) == ir.Float:
 		operands.add(spirv.ImageLod, c.args[3])
-	case len(c.args) == 5 && c.argType(3) == gradient && c.argType(4) == gradient:
-		operands.add(spirv.ImageGrad, c.args[3], c.args[4])
+	case len(c.args) == 5 && isGradient(3) && isGradient(4):
+		// OpenCL C pads three axes to four lanes, and SPIR-V does not.
+		lanes := c.Lanes(c.vectorOf(image.Axes(), ir.Float))
+		operands.add(spirv.ImageGrad, c.Relane(c.args[3], lanes), c.Relane(c.args[4], lanes))
 	default:
 		return 0
 	}
@@ -189,7 +194,9 @@ func (c *call) writeImage(image Image) ir.Value {
 		if c.argType(2) != ir.I32 {
 			return 0
 		}
-		operands.add(spirv.ImageLod, c.args[2])
+		if !c.IsZero(c.args[2]) {
+			operands.add(spirv.ImageLod, c.args[2])
+		}
 	}
 	c.extension(&operands)
 	return c.Do(spirv.OpImageWrite, ir.Void, c.withOperands(operands, c.args[0], c.args[1], c.args[last])...)

@@ -32,6 +32,5 @@ func (c *call) printfString(pointer ir.Value, isFormat bool) ir.Value {
 		copied.Type, copied.Init, copied.Constant, copied.Linkage = g.Type, g.Init, true, ir.Private
 		return copied.Value
 	}
-	spirv.MissingExtension(c.Pos, "a format of printf outside the constant address space", spirv.EXT_relaxed_printf_string_address_space).Raise()
-	return 0
+	return pointer
 }

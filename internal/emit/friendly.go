@@ -5,6 +5,7 @@ import (
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/pointee"
 	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
 )
 
 // friendly writes an ir.SPIRV instruction.
@@ -123,6 +124,10 @@ func (e *emitter) requireForOperands(info *spirv.Instruction, result ir.Type, ar
 			capability = spirv.CapDotProductInput4x8Bit
 		}
 		e.w.Require(capability, info.Name)
+	case op == spirv.OpGroupNonUniformBroadcast && !args[2].IsConst():
+		e.w.RequireVersion(5, "a broadcast from a lane that is no constant")
+	case op == spirv.CLPrintf && e.Space(e.typeOf(args[0])) != target.Constant:
+		e.w.RequireExtension(spirv.EXT_relaxed_printf_string_address_space, "a format of printf outside the constant address space")
 	case op == spirv.OpDot && result == ir.BFloat:
 		e.w.Require(spirv.CapBFloat16DotProductKHR, "a dot product of bfloat")
 	case op >= spirv.OpGroupNonUniformIAdd && op <= spirv.OpGroupNonUniformLogicalXor:

@@ -12,6 +12,10 @@ import (
 // functionPointer is the address of f as a constant of the pointer type t.
 func (e *emitter) functionPointer(f *ir.Func, t ir.Type) spirv.ID {
 	if !e.t.Has(spirv.CapFunctionPointersINTEL) {
+		// clang puts a block's function in its literal, yet always calls it directly.
+		if strings.HasPrefix(f.Name, "__") && strings.Contains(f.Name, "_block_invoke") {
+			return e.constant(e.Zero(t))
+		}
 		spirv.MissingExtension(e.Pos, "the address of a function", spirv.INTEL_function_pointers).Raise()
 	}
 	if f.Index < 0 || f.Intrinsic != 0 {
