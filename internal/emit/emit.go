@@ -129,7 +129,7 @@ func (m *Module) Finish() spirv.Binary {
 	e.Pos = 0
 	e.source()
 	parts.Source, parts.Debug = e.finishDebug(entries)
-	parts.Debug = append(parts.Debug, e.auxData()...)
+	parts.Functions = append(parts.Functions, e.auxData()...)
 	parts.Head = e.head(entries, exported)
 	return m.out.Link(parts, len(m.emitters))
 }

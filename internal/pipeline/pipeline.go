@@ -204,7 +204,7 @@ func (c *compilation) blame(err *diag.Error, pass string, f *ir.Func) *diag.Erro
 }
 
 func (c *compilation) verifyAfter(pass string, w *worker, f *ir.Func) {
-	if !c.VerifyEach || c.typed || pass == evidencePass || len(f.Order) == 0 {
+	if !c.VerifyEach || c.typed || pass == readPass || pass == evidencePass || len(f.Order) == 0 {
 		return
 	}
 	if err := diag.Catch(func() { w.verifier.Func(f) }); err != nil {

@@ -37,9 +37,12 @@ func (c *compilation) kernelStages() []stage {
 	return slices.Concat(readStages, whole, []stage{globalsStage}, legalStages(), pointeeStages, emitStages)
 }
 
+// readPass gives IR that may be invalid by the input's fault.
+const readPass = "read"
+
 // readStages leave verified bodies without unreachable blocks or constant expressions.
 var readStages = []stage{
-	{name: "read", function: func(_ *compilation, w *worker, f *ir.Func) {
+	{name: readPass, function: func(_ *compilation, w *worker, f *ir.Func) {
 		if f.Defined {
 			w.readBody(f)
 		}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/llspv/llspv/internal/diag"
 )
 
 // The colours are clang's.
@@ -36,6 +38,9 @@ func (d *Diagnostic) Text(color bool) string {
 	if d.excerpt != [2]string{} {
 		before := printable(d.excerpt[0])
 		text += before + printable(d.excerpt[1]) + "\n" + blank(before) + paint(green, "^") + "\n"
+	}
+	if d.Line != 0 && d.Function != "" && d.Kind == diag.Unsupported.String() {
+		text += heading(d.File, cyan, "note") + "in function " + printable(d.Function) + "\n"
 	}
 	if d.Source.File != "" {
 		text += heading(d.Source.String(), cyan, "note") + "compiled from here\n"

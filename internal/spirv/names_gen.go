@@ -1258,7 +1258,6 @@ const (
 	KindPairIdRefIdRef
 	KindTensorOperands
 	KindDebugInfoFlags
-	KindBuildIdentifierFlags
 	KindDebugBaseTypeAttributeEncoding
 	KindDebugCompositeType
 	KindDebugTypeQualifier

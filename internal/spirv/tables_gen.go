@@ -2476,10 +2476,6 @@ var kinds = [...]KindInfo{
 		{Value: 16384, Name: "FlagIsEnumClass"},
 		{Value: 32768, Name: "FlagTypePassByValue"},
 		{Value: 65536, Name: "FlagTypePassByReference"},
-		{Value: 131072, Name: "FlagUnknownPhysicalLayout"},
-	}},
-	KindBuildIdentifierFlags: {Name: "BuildIdentifierFlags", Category: CategoryBitEnum, Enumerants: []Enumerant{
-		{Value: 1, Name: "IdentifierPossibleDuplicates"},
 	}},
 	KindDebugBaseTypeAttributeEncoding: {Name: "DebugBaseTypeAttributeEncoding", Category: CategoryValueEnum, Enumerants: []Enumerant{
 		{Value: 0, Name: "Unspecified"},
@@ -2506,13 +2502,13 @@ var kinds = [...]KindInfo{
 		{Value: 0, Name: "Deref"},
 		{Value: 1, Name: "Plus"},
 		{Value: 2, Name: "Minus"},
-		{Value: 3, Name: "PlusUconst", Parameters: []Operand{{KindIdRef, One}}},
-		{Value: 4, Name: "BitPiece", Parameters: []Operand{{KindIdRef, One}, {KindIdRef, One}}},
+		{Value: 3, Name: "PlusUconst", Parameters: []Operand{{KindLiteralInteger, One}}},
+		{Value: 4, Name: "BitPiece", Parameters: []Operand{{KindLiteralInteger, One}, {KindLiteralInteger, One}}},
 		{Value: 5, Name: "Swap"},
 		{Value: 6, Name: "Xderef"},
 		{Value: 7, Name: "StackValue"},
-		{Value: 8, Name: "Constu", Parameters: []Operand{{KindIdRef, One}}},
-		{Value: 9, Name: "Fragment", Parameters: []Operand{{KindIdRef, One}, {KindIdRef, One}}},
+		{Value: 8, Name: "Constu", Parameters: []Operand{{KindLiteralInteger, One}}},
+		{Value: 9, Name: "Fragment", Parameters: []Operand{{KindLiteralInteger, One}, {KindLiteralInteger, One}}},
 	}},
 	KindDebugImportedEntity: {Name: "DebugImportedEntity", Category: CategoryValueEnum, Enumerants: []Enumerant{
 		{Value: 0, Name: "ImportedModule"},

@@ -82,7 +82,10 @@ func generate(folder string) error {
 		if err != nil {
 			return err
 		}
-		core.mergeKinds(g.Kinds)
+		// The non-semantic set passes every enumerant by id, and its kinds would hide those of the other debug set.
+		if extended.set != "ShaderDebugInfo" {
+			core.mergeKinds(g.Kinds)
+		}
 		writeInstructions(&names, &tables, g, extended.set, extended.prefix, extended.named)
 	}
 	tables.printf("}\n")

@@ -1,0 +1,127 @@
+package pipeline_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/pipeline"
+	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/internal/testtool"
+)
+
+var sources = []string{"testdata/data.cl", "testdata/handles.cl", "testdata/classes.clcpp"}
+
+// clang returns a source's IR as the flags ask for it.
+func clang(t testing.TB, version int, source string, flags ...string) []byte {
+	return []byte(testtool.Run(t, fmt.Sprint("clang-", version), append(flags, "--target=spir64", "-w", "-emit-llvm", source, "-o", "-")...))
+}
+
+func compile(t testing.TB, input []byte, options pipeline.Options) ([]byte, *diag.Error) {
+	binary, failure := pipeline.Compile(t.Context(), input, &options)
+	var module bytes.Buffer
+	if _, err := binary.WriteTo(&module); err != nil {
+		t.Fatal(err)
+	}
+	return module.Bytes(), failure
+}
+
+func mustCompile(t testing.TB, input []byte, options pipeline.Options) []byte {
+	t.Helper()
+	module, failure := compile(t, input, options)
+	if failure != nil {
+		t.Fatalf("at byte %d, in %s: %s\n%s", failure.Pos, failure.Function, failure.Message, failure.Hint)
+	}
+	return module
+}
+
+// convert pipes IR through one of LLVM's tools.
+func convert(t testing.TB, tool string, input []byte) []byte {
+	path := filepath.Join(t.TempDir(), "input")
+	if err := os.WriteFile(path, input, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return []byte(testtool.Run(t, tool, path, "-o", "-"))
+}
+
+func withDebugInfo() pipeline.Options {
+	options := pipeline.Options{VerifyEach: true}
+	options.Debug = target.DebugNonSemantic
+	return options
+}
+
+func TestBitcodeAndItsTextGiveTheSameBytes(t *testing.T) {
+	for _, version := range []int{14, 16, 19, 22, 23} {
+		for _, source := range sources {
+			for _, flags := range []string{"-O0", "-O2 -g"} {
+				t.Run(fmt.Sprint(version, source, flags), func(t *testing.T) {
+					bitcode := clang(t, version, source, append(strings.Fields(flags), "-c")...)
+					// clang prints bitcode as the llvm-dis of its own version does.
+					path := filepath.Join(t.TempDir(), "input.bc")
+					if err := os.WriteFile(path, bitcode, 0o666); err != nil {
+						t.Fatal(err)
+					}
+					text := clang(t, version, path, "-S", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names")
+					if version == 22 {
+						text = convert(t, "llvm-dis-22", bitcode)
+					}
+					module := mustCompile(t, bitcode, withDebugInfo())
+					if !bytes.Equal(module, mustCompile(t, text, withDebugInfo())) {
+						t.Error("the modules differ")
+					}
+					testtool.Validate(t, module)
+				})
+			}
+		}
+	}
+}
+
+func TestPrintedIRGivesTheSameModule(t *testing.T) {
+	for _, source := range sources {
+		var printed bytes.Buffer
+		options := pipeline.Options{PrintAfter: []string{"verify"}, Log: &printed}
+		options.StripNames = true // the printer names every value
+		want := mustCompile(t, clang(t, 22, source, "-O2", "-S"), options)
+		if !bytes.Equal(mustCompile(t, convert(t, "llvm-as-22", printed.Bytes()), options), want) {
+			t.Errorf("%s: the modules differ", source)
+		}
+	}
+}
+
+func TestAnyNumberOfWorkersGivesTheSameBytes(t *testing.T) {
+	inputs := testtool.Samples(t)
+	for _, source := range sources {
+		inputs = append(inputs, clang(t, 22, source, "-O0", "-g", "-S"), clang(t, 19, source, "-O2", "-g", "-c"))
+	}
+	for _, input := range inputs {
+		options := withDebugInfo()
+		want, wantFailure := compile(t, input, options)
+		for options.Workers = 2; options.Workers <= 8; options.Workers *= 2 {
+			if got, failure := compile(t, input, options); !bytes.Equal(got, want) || fmt.Sprint(failure) != fmt.Sprint(wantFailure) {
+				t.Fatalf("%d workers give another module or error (%v) for\n%s", options.Workers, failure, input)
+			}
+		}
+	}
+}
+
+func TestBitcodeCutOffAnywhere(t *testing.T) {
+	bitcode := clang(t, 22, sources[0], "-O2", "-g", "-c")
+	for length := 2; length < len(bitcode); length++ {
+		if _, failure := compile(t, bitcode[:length], pipeline.Options{}); failure == nil || !strings.Contains(failure.Message, "cut off") {
+			t.Fatalf("%d of %d bytes give the error %v", length, len(bitcode), failure)
+		}
+	}
+}
+
+func TestStress(t *testing.T) {
+	for seed := range 20 {
+		input := testtool.Run(t, "llvm-stress-22", "-size=60", fmt.Sprint("-seed=", seed))
+		options := pipeline.Options{VerifyEach: true}
+		options.Triple = "spirv64"
+		testtool.Validate(t, mustCompile(t, []byte(input), options))
+	}
+}

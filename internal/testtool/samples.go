@@ -1,0 +1,36 @@
+package testtool
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+// Samples are the project's IR files, with those inside its test scripts. Some are invalid on purpose.
+func Samples(t testing.TB) (samples [][]byte) {
+	t.Helper()
+	err := filepath.WalkDir(Root(t), func(path string, _ fs.DirEntry, err error) error {
+		extension := filepath.Ext(path)
+		if err != nil || extension != ".ll" && extension != ".txtar" {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		if extension == ".ll" {
+			samples = append(samples, data)
+		}
+		for _, file := range txtar.Parse(data).Files {
+			if strings.HasSuffix(file.Name, ".ll") {
+				samples = append(samples, file.Data)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return samples
+}
