@@ -87,6 +87,10 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 	}
 	c.loadOperands(op)
 	t := c.adaptBools(op)
+	samplesDepth := op == spirv.OpImageSampleExplicitLod && c.Kind(t) == ir.KindFloat
+	if samplesDepth {
+		t = c.Vector(4, t)
+	}
 	if !c.Fits(coreSignature(op), c.F, t, c.args) && !c.onHandles(op) || !c.fitsCore(op, t) || info.HasResult() == (t == ir.Void) && op != spirv.OpAsmCallINTEL {
 		return 0
 	}
@@ -98,6 +102,9 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 		result = c.Converted(op, c.args[0], t, saturate && c.ScalarKind(c.element(t)) == ir.KindInt, rounding)
 	} else {
 		result = c.Do(op, t, c.args...)
+	}
+	if samplesDepth {
+		result, t = c.Member(result, 0), c.t
 	}
 	switch {
 	case endsBlock(op):

@@ -11,6 +11,9 @@ func (e *emitter) label(v ir.Value) spirv.ID { return e.labels[v.Block()] }
 
 func (e *emitter) terminator(v ir.Value, in *ir.Inst, args []ir.Value, merge *ir.Merge) {
 	branches := in.Op == ir.Switch || in.Op == ir.CondBr && args[1] != args[2]
+	if branches || len(args) > 0 && args[len(args)-1].IsBlock() && e.label(args[len(args)-1]) <= e.open {
+		e.current.branchesAt = in.Pos
+	}
 	switch {
 	case merge.Kind == ir.LoopMerge:
 		e.w.Emit(spirv.OpLoopMerge, append([]spirv.Word{e.labels[merge.Block], e.labels[merge.Continue]}, e.loopControl(merge.Hint)...)...)
@@ -38,6 +41,18 @@ func (e *emitter) terminator(v ir.Value, in *ir.Inst, args []ir.Value, merge *ir
 			e.words = append(e.appendNumber(e.words, e.Const(cases[0])), e.label(cases[1]))
 		}
 		e.w.Emit(spirv.OpSwitch, e.words...)
+	}
+}
+
+// checkUnstructured refuses a kernel module that has come to need the Shader capability, if that forbids its branches.
+func (e *emitter) checkUnstructured() {
+	if e.t.Shader || !e.out.Declares(spirv.CapShader) {
+		return
+	}
+	for i := range e.functions {
+		if pos := e.functions[i].branchesAt; pos != 0 {
+			diag.Refuse(pos, "the module uses a type or an instruction that is for shaders, and so a kernel cannot branch freely")
+		}
 	}
 }
 

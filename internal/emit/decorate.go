@@ -126,6 +126,8 @@ func (e *emitter) decorateAsListed(d *spirv.Draft, id spirv.ID, n *ir.Node, end 
 		diag.Fail(e.Pos, "a decoration must start with its number")
 	case info == nil:
 		diag.Refuse(e.Pos, "%d is no decoration that llspv knows", number)
+	case decoration == spirv.DecorationSpecId:
+		diag.Fail(e.Pos, "SpecId is only for what __spirv_SpecConstant makes")
 	case decoration.IsHint() && !e.t.Attains(spirv.KindDecoration, uint32(decoration)):
 	case decoration == spirv.DecorationLinkageAttributes && id != spirv.Self: // a function's follows from the IR
 	default:

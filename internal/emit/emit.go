@@ -49,6 +49,8 @@ type function struct {
 	callees []int32
 	// unfused is whether it has a multiplication that may not be fused, or calls what is not known.
 	unfused bool
+	// branchesAt is the place of a choice or a loop in it, if it has one.
+	branchesAt diag.Pos
 	// called is set, under the lock, for an entry point that is called too.
 	called bool
 }
@@ -67,6 +69,7 @@ type emitter struct {
 	current *function
 	ids     []spirv.ID // by value
 	labels  []spirv.ID // by block
+	open    spirv.ID   // the label of the block being written
 	seen    []ir.Value // by block: the last phi that named it
 	// ended is whether an instruction has ended the block, in place of the unreachable that follows it.
 	ended bool
@@ -131,6 +134,7 @@ func (m *Module) Finish() spirv.Binary {
 	parts.Source, parts.Debug = e.finishDebug(entries)
 	parts.Functions = append(parts.Functions, e.auxData()...)
 	parts.Head = e.head(entries, exported)
+	e.checkUnstructured()
 	return m.out.Link(parts, len(m.emitters))
 }
 

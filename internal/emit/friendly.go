@@ -62,6 +62,9 @@ func (e *emitter) appendOperands(words []spirv.Word, info *spirv.Instruction, ar
 		if kind == 0 {
 			diag.Fail(e.Pos, "%s has too many operands", info.Name)
 		}
+		if kind == spirv.KindIdScope {
+			e.checkScope(info, arg)
+		}
 		if kind.Category() == spirv.CategoryId {
 			id := e.idOperand(info.Op, args, i)
 			if attached != nil && e.isPointer(e.typeOf(arg)) && e.FuncOf(arg) == nil && !e.untyped {
@@ -82,6 +85,14 @@ func (e *emitter) appendOperands(words []spirv.Word, info *spirv.Instruction, ar
 		diag.Fail(e.Pos, "%s lacks an operand", info.Name)
 	}
 	return words
+}
+
+func (e *emitter) checkScope(info *spirv.Instruction, arg ir.Value) {
+	scope, known := e.Unsigned(arg)
+	if known && (scope > spirv.ScopeShaderCallKHR ||
+		scope != spirv.ScopeSubgroup && info.Op >= spirv.OpGroupNonUniformElect && info.Op <= spirv.OpGroupNonUniformQuadSwap) {
+		diag.Fail(e.Pos, "%s cannot have the scope %d", info.Name, scope)
+	}
 }
 
 func (e *emitter) idOperand(op spirv.Op, args []ir.Value, i int) spirv.ID {

@@ -115,7 +115,8 @@ func (e *emitter) aliasWrappers() (chunks []*spirv.Chunk) {
 func (e *emitter) block(b ir.Block) {
 	f := e.f
 	info := &f.Blocks[b]
-	e.w.Label(e.labels[b])
+	e.open = e.labels[b]
+	e.w.Label(e.open)
 	e.w.Name(e.labels[b], info.Name)
 	e.debugBlock()
 	if b == f.Order[0] {

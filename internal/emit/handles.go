@@ -36,8 +36,20 @@ func (e *emitter) handleType(t ir.Type) spirv.ID {
 		types = append(types, e.valueType(field))
 	}
 	id := e.w.Declare(instruction.Op, 0, e.appendParameters(types, instruction, t)...)
+	if instruction.Op == spirv.OpTypeImage {
+		e.checkImage(t)
+	}
 	e.requireForHandle(instruction.Op, info)
 	return id
+}
+
+// checkImage checks the numbers of an image type that the grammar takes for any integer.
+func (e *emitter) checkImage(t ir.Type) {
+	numbers := e.Info(t).Ints
+	dim, depth, arrayed, multisampled, sampled := numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]
+	if depth > 2 || arrayed > 1 || multisampled > 1 || sampled > 2 || dim > spirv.DimBuffer && sampled != 2 {
+		diag.Fail(e.Pos, "%s is no image type", e.TypeName(t))
+	}
 }
 
 // appendParameters adds t's integers to the ids of its types, as constants or as literals.

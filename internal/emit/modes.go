@@ -137,6 +137,10 @@ func (m *entryModes) addListed(n *ir.Node) {
 		diag.Refuse(n.Pos, "%d is no execution mode that llspv knows", mode)
 	case mode != spirv.ModeFPFastMathDefault:
 		m.addWords(mode, m.listedOperands(info, n, 2, n.Len()))
+		// A missing extension has been reported by now.
+		if !m.t.Shader && !mode.IsHint() && !m.t.Attains(spirv.KindExecutionMode, uint32(mode)) {
+			diag.Refuse(n.Pos, "the execution mode %s is for shaders, and has no form in a kernel", info.Name)
+		}
 	case !m.t.FloatControls:
 		spirv.MissingExtension(n.Pos, "FPFastMathDefault, from SPIR-V 1.2 on,", spirv.KHR_float_controls2).Raise()
 	case example == 0 || m.ScalarKind(m.Const(example).Type) != ir.KindFloat || n.Len() != 4:

@@ -60,7 +60,15 @@ func verifyBody(_ *compilation, w *worker, f *ir.Func) {
 }
 
 func handlesStage(handles *upgrade.Handles) stage {
-	return stage{name: "handles", module: func(*compilation) { handles.Run() }}
+	return stage{name: "handles", module: func(c *compilation) {
+		handles.Run()
+		// The input may use as an address what has turned out to be a handle.
+		for _, f := range c.m.Funcs {
+			if f.Defined {
+				c.workers[0].verifier.Func(f)
+			}
+		}
+	}}
 }
 
 var (
