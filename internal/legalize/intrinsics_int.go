@@ -97,12 +97,19 @@ func (l *Legalizer) withOverflow(id ir.Intrinsic, x, y ir.Value) (result, overfl
 		result = l.Sub(x, y)
 		return result, l.isNegative(l.And(l.Xor(x, y), l.Xor(result, x)))
 	}
-	result, t := l.Mul(x, y), l.TypeOf(x)
-	fits := l.Zero(t)
-	if id == ir.SMulOverflow {
+	t, signed := l.TypeOf(x), id == ir.SMulOverflow
+	// Intel's optimizer gets the comparison of halves wrong for vectors of shorts.
+	if bits := l.Bits(t); bits < 32 {
+		wide := max(32, 2*bits)
+		exact := l.Mul(l.widened(x, wide, signed), l.widened(y, wide, signed))
+		result = l.Fit(exact, t)
+		return result, l.Compare(ir.NE, l.widened(result, wide, signed), exact)
+	}
+	result, fits := l.Mul(x, y), l.Zero(t)
+	if signed {
 		fits = l.With(ir.AShr, result, int64(l.Bits(t)-1))
 	}
-	return result, l.Compare(ir.NE, l.highProduct(x, y, id == ir.SMulOverflow), fits)
+	return result, l.Compare(ir.NE, l.highProduct(x, y, signed), fits)
 }
 
 // highProduct is the upper half of the product at twice the width.
