@@ -59,20 +59,22 @@ func compileAll(command *flags.Command, console *console) {
 
 // compile returns nil when the job's output is written.
 func compile(command *flags.Command, j job) *report.Diagnostic {
-	input, release, err := readInput(j.input)
+	input, err := readInput(j.input)
 	if err != nil {
 		return fileError(j.name(), "cannot read it", err)
 	}
-	defer release()
-	tuneCollector(len(input), len(command.Inputs))
-	module, failure := pipeline.Compile(context.Background(), input, &command.Options)
+	defer input.release()
+	tuneCollector(input.bytes, len(command.Inputs))
+	options := command.Options
+	options.Evict = input.evict
+	module, failure := pipeline.Compile(context.Background(), input.bytes, &options)
 	if failure != nil {
-		return report.Locate(j.name(), input, failure)
+		return report.Locate(j.name(), input.bytes, failure)
 	}
 	if command.Form == flags.Nothing {
 		return nil
 	}
-	if err := writeOutput(j.output, func(w io.Writer) error { return command.Write(w, j.output, module) }); err != nil {
+	if err := writeOutput(j.output, module.Size(), func(w io.Writer) error { return command.Write(w, j.output, module) }); err != nil {
 		return fileError(j.output, "cannot write it", err)
 	}
 	return nil

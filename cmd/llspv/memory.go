@@ -3,6 +3,8 @@ package main
 import (
 	"runtime/debug"
 	"sync"
+
+	"github.com/llspv/llspv/internal/bitcode"
 )
 
 // smallestMapped is the size from which mapping a file is cheaper than reading it.
@@ -10,10 +12,20 @@ const smallestMapped = 64 << 10
 
 var collectorTuned sync.Once
 
-// tuneCollector lets the heap grow further between collections: most of what a compile
-// allocates lives until it ends. A small file is done before the first collection anyway.
-func tuneCollector(inputSize, files int) {
-	if inputSize >= smallestMapped || files > 1 {
-		collectorTuned.Do(func() { debug.SetGCPercent(400) })
+// tuneCollector puts the heap in huge pages, and lets it grow further between collections: most of what a
+// compile allocates lives until it ends. A small file is done before either would pay.
+func tuneCollector(input []byte, files int) {
+	const smallestTuned, largestAdvised = 2 << 20, 256 << 20
+	heap := 6 * uint64(len(input))
+	if bitcode.Is(input) {
+		heap *= 5
 	}
+	if heap < smallestTuned && files == 1 {
+		return
+	}
+	collectorTuned.Do(func() {
+		debug.SetGCPercent(-1)
+		preferHugePages(int(min(8*heap+smallestTuned, largestAdvised))) // what is not used costs next to nothing
+		debug.SetGCPercent(200)
+	})
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // writeOutput makes a file appear whole or not at all. Devices and pipes are written in place.
-func writeOutput(name string, write func(io.Writer) error) error {
+func writeOutput(name string, leastSize int, write func(io.Writer) error) error {
 	if name == standardStream {
 		return write(os.Stdout)
 	}
@@ -22,14 +22,17 @@ func writeOutput(name string, write func(io.Writer) error) error {
 		return err
 	}
 	if old != nil && !old.Mode().IsRegular() {
-		return writeFile(name, os.O_APPEND, write)
+		return writeFile(name, os.O_APPEND, func(file *os.File) error { return write(file) })
 	}
 	directory, _ := filepath.Split(final)
 	temporary := directory + ".llspv-" + strconv.FormatUint(rand.Uint64(), 36)
-	err = writeFile(temporary, os.O_CREATE|os.O_EXCL, write)
-	if err == nil && old != nil {
-		os.Chmod(temporary, old.Mode().Perm()) // not every file system has permissions
-	}
+	err = writeFile(temporary, os.O_CREATE|os.O_EXCL, func(file *os.File) error {
+		if old != nil {
+			allocate(file, leastSize)
+			file.Chmod(old.Mode().Perm()) // not every file system has permissions
+		}
+		return write(file)
+	})
 	if err == nil {
 		err = os.Rename(temporary, final)
 	}
@@ -39,7 +42,7 @@ func writeOutput(name string, write func(io.Writer) error) error {
 	return err
 }
 
-func writeFile(name string, mode int, write func(io.Writer) error) error {
+func writeFile(name string, mode int, write func(*os.File) error) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|mode, 0o666)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package bitcode
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/grow"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/upgrade"
 )
@@ -208,9 +209,9 @@ func (p *parser) addInstruction() {
 		}
 	}
 	v := p.f.NewInst(&in, p.args)
-	p.list, p.numbered = append(p.list, v), append(p.numbered, v)
+	p.list, p.numbered = grow.Append(p.list, v), grow.Append(p.numbered, v)
 	if in.Type != ir.Void {
-		p.locals = append(p.locals, v)
+		p.locals = grow.Append(p.locals, v)
 	} else if in.Op.IsTerminator() {
 		p.ends = append(p.ends, len(p.list))
 	}

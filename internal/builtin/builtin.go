@@ -68,7 +68,11 @@ func Lookup(function string) *Builtin {
 type Lowerer struct {
 	*ir.Builder
 	T *target.Target
+	// spare saves an allocation for each call.
+	spare *call
 }
+
+func NewLowerer(b *ir.Builder, t *target.Target) Lowerer { return Lowerer{b, t, new(call)} }
 
 // call is one call of a builtin.
 type call struct {
@@ -81,10 +85,11 @@ type call struct {
 
 // Lower writes the code for a call, and returns zero if it is no call of the builtin after all.
 func (l Lowerer) Lower(b *Builtin, callee *ir.Func, t ir.Type, args []ir.Value) ir.Value {
-	c := call{l, b, callee, append([]ir.Value(nil), args...), t}
+	c := l.spare
+	*c = call{l, b, callee, append(c.args[:0], args...), t}
 	var result ir.Value
 	if l.Fits(b.signature, l.F, t, args) && (b.reserved || c.hasOpenCLTypes()) {
-		result = b.lower(&c)
+		result = b.lower(c)
 	}
 	if result == 0 && b.reserved {
 		diag.Fail(l.Pos, "%s cannot take %s and give %s", b.Name, l.SpellTypes(l.F, args), l.TypeName(t))

@@ -63,6 +63,7 @@ type emitter struct {
 
 	// These caches are indexed by handle.
 	typeIDs, valueTypeIDs, constIDs []spirv.ID
+	builtIns                        []builtInID
 
 	// The function being written.
 	f       *ir.Func
@@ -100,7 +101,7 @@ func New(t *target.Target, workers []*ir.Interner) *Module {
 	return m
 }
 
-// Func writes a function that has a body. The body is not needed afterwards.
+// Func writes a function that has a body. It releases the body.
 func (m *Module) Func(worker int, f *ir.Func) { m.emitters[worker].function(f) }
 
 // Finish writes all that is not a body, and links the module.

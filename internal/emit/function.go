@@ -33,6 +33,7 @@ func (e *emitter) function(f *ir.Func) {
 		e.w.Emit(spirv.OpFunctionEnd)
 		e.debugFunctionEnd()
 	})
+	e.w.Reuse(f.Release())
 	slices.Sort(e.current.callees)
 	e.current.callees, e.current.chunk = slices.Compact(e.current.callees), e.w.Finish()
 	e.current = nil

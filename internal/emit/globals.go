@@ -95,6 +95,11 @@ func (e *emitter) builtInVariable(which spirv.BuiltIn, t ir.Type) spirv.ID {
 	if e.t.Shader {
 		return e.shaderBuiltIn(which, t)
 	}
+	for _, known := range e.builtIns {
+		if known.which == which && known.t == t {
+			return known.id
+		}
+	}
 	var d spirv.Draft
 	name := "__spirv_BuiltIn" + which.String()
 	e.w.NameIn(&d, spirv.Self, name)
@@ -102,5 +107,13 @@ func (e *emitter) builtInVariable(which spirv.BuiltIn, t ir.Type) spirv.ID {
 	e.w.DecorateIn(&d, spirv.Self, spirv.DecorationBuiltIn, spirv.Word(which))
 	e.w.DecorateIn(&d, spirv.Self, spirv.DecorationLinkageAttributes, append(spirv.AppendString(nil, name), spirv.LinkageImport)...)
 	op, operands := e.variableOperands(spirv.StorageInput, t, 0)
-	return e.w.DeclareDraft(&d, op, e.pointerType(spirv.StorageInput, t), operands...)
+	id := e.w.DeclareDraft(&d, op, e.pointerType(spirv.StorageInput, t), operands...)
+	e.builtIns = append(e.builtIns, builtInID{which, t, id})
+	return id
+}
+
+type builtInID struct {
+	which spirv.BuiltIn
+	t     ir.Type
+	id    spirv.ID
 }

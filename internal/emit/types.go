@@ -1,7 +1,7 @@
 package emit
 
 import (
-	"fmt"
+	"strconv"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/ir"
@@ -64,7 +64,7 @@ func (e *emitter) declareType(t ir.Type) spirv.ID {
 }
 
 func (e *emitter) intType(bits uint32) spirv.ID {
-	name := fmt.Sprint("i", bits)
+	name := "i" + strconv.Itoa(int(bits))
 	switch {
 	case bits == 1:
 		return e.w.Declare(spirv.OpTypeBool, 0)

@@ -2,8 +2,10 @@ package ir
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/grow"
 )
 
 // Func is a function. Its current signature is Result and the types of Params.
@@ -114,29 +116,30 @@ func (f *Func) SetOperands(v Value, args ...Value) {
 
 // NewInst makes an instruction that is in no block yet.
 func (f *Func) NewInst(in *Inst, args []Value) Value {
-	f.Insts = append(f.Insts, *in)
+	f.Insts = grow.Append(f.Insts, *in)
 	made := &f.Insts[len(f.Insts)-1]
 	made.at, made.count = uint32(len(f.pool)), uint32(len(args))
-	f.pool = append(f.pool, args...)
+	f.pool = append(grow.Room(f.pool, len(args)), args...)
 	return Value(len(f.Insts) - 1)
 }
 
 // NewBlock makes a block that is not in Order yet.
 func (f *Func) NewBlock(name string) Block {
-	f.Blocks = append(f.Blocks, BlockInfo{Name: name})
+	f.Blocks = grow.Append(f.Blocks, BlockInfo{Name: name})
 	return Block(len(f.Blocks) - 1)
 }
 
 // SetBlock gives a block a copy of a list of instructions.
 func (f *Func) SetBlock(b Block, insts []Value) {
 	start := len(f.lists)
-	f.lists = append(f.lists, insts...)
+	f.lists = append(grow.Room(f.lists, len(insts)), insts...)
 	f.Blocks[b].Insts = f.lists[start:len(f.lists):len(f.lists)]
 }
 
 // EndBlock puts a block next in Order, with all the instructions made since first.
 func (f *Func) EndBlock(b Block, first Value) {
 	start := len(f.lists)
+	f.lists = grow.Room(f.lists, len(f.Insts)-int(first))
 	for v := first; int(v) < len(f.Insts); v++ {
 		f.lists = append(f.lists, v)
 	}
@@ -197,7 +200,7 @@ func (f *Func) NewLoc(loc Loc) LocID {
 		return 0
 	}
 	if len(f.locs) == 0 || f.locs[len(f.locs)-1] != loc {
-		f.locs = append(f.locs, loc)
+		f.locs = grow.Append(f.locs, loc)
 	}
 	return LocID(len(f.locs))
 }
@@ -251,13 +254,15 @@ func (f *Func) GiveBack(spare *Body) {
 	}
 }
 
-// Release lets go of the memory of f's code. Its parameters stay.
-func (f *Func) Release() {
+// Release lets go of f's code, and returns the memory of its instructions for any other use. Its parameters stay.
+func (f *Func) Release() (free []uint32) {
+	free = unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(f.Insts))), cap(f.Insts)*int(unsafe.Sizeof(Inst{})/4))
 	params := make([]Inst, 1, len(f.Params)+1)
 	for i, param := range f.Params {
 		params, f.Params[i] = append(params, f.Insts[param]), Value(i+1)
 	}
 	f.Body, f.Order, f.attached = Body{Insts: params, names: f.names}, nil, nil
+	return free
 }
 
 // DropBody makes f a declaration.

@@ -73,7 +73,7 @@ type Legalizer struct {
 }
 
 func New(b *ir.Builder, t *target.Target, shared *Shared) *Legalizer {
-	return &Legalizer{Lowerer: builtin.Lowerer{Builder: b, T: t}, Shared: shared}
+	return &Legalizer{Lowerer: builtin.NewLowerer(b, t), Shared: shared}
 }
 
 // Run runs a pass on a function, or on a declaration's signature.

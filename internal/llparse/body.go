@@ -2,6 +2,7 @@ package llparse
 
 import (
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/grow"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/upgrade"
 )
@@ -87,7 +88,7 @@ func (p *parser) bind(n name, v ir.Value) {
 		return
 	}
 	for uint64(len(p.byNumber)) <= n.number {
-		p.byNumber = append(p.byNumber, 0)
+		p.byNumber = grow.Append(p.byNumber, 0)
 	}
 	p.byNumber[n.number] = v
 }
@@ -135,7 +136,7 @@ func (p *parser) value(t ir.Type) ir.Value {
 		}
 	case v == 0:
 		v = ir.Forward(uint32(len(p.forward)))
-		p.forward = append(p.forward, forwardUse{name: n, pos: pos, t: t})
+		p.forward = grow.Append(p.forward, forwardUse{name: n, pos: pos, t: t})
 		p.bind(n, v)
 	case v.IsForward():
 		p.checkType(pos, p.forward[v.Index()].t, t)
@@ -149,7 +150,7 @@ func (p *parser) blockNamed(n name, pos diag.Pos) ir.Block {
 	v := p.lookup(n)
 	if v == 0 {
 		v = p.f.NewBlock(n.text).Value()
-		p.blocks = append(p.blocks, blockUse{name: n, pos: pos})
+		p.blocks = grow.Append(p.blocks, blockUse{name: n, pos: pos})
 		p.bind(n, v)
 	}
 	if !v.IsBlock() {

@@ -173,7 +173,8 @@ func (p *parser) function(defined bool) {
 	p.qualifiers(&head)
 
 	f := p.x.NewFunc(p.defineGlobal(name, p.addressSpace(p.layout.ProgramSpace), &head), t)
-	f.Defined, f.Kernel, f.ResultAttrs, f.ParamAttrs = defined, kernel, resultAttrs, attrs
+	f.Defined, f.Kernel, f.ResultAttrs = defined, kernel, resultAttrs
+	copy(f.ParamAttrs, attrs)
 	p.x.AddFunc(f)
 	for {
 		p.functionAttributes(&f.Attrs, func(group uint64) { p.groupUses = append(p.groupUses, groupUse{&f.Attrs, group}) })
@@ -195,9 +196,10 @@ func (p *parser) function(defined bool) {
 	p.bodies = append(p.bodies, place)
 }
 
-func (p *parser) parameters(result ir.Type) (t ir.Type, attrs []ir.Attrs, params []param) {
+// parameters returns attributes that are good until the next call.
+func (p *parser) parameters(result ir.Type) (ir.Type, []ir.Attrs, []param) {
 	p.expect('(')
-	variadic := false
+	attrs, params, variadic := p.paramAttrs[:0], p.params[:0], false
 	p.list(')', func() {
 		if variadic {
 			p.expected("')'")
@@ -214,7 +216,7 @@ func (p *parser) parameters(result ir.Type) (t ir.Type, attrs []ir.Attrs, params
 		}
 		params = append(params, next)
 	})
-	t = p.x.FuncType(result, p.typeList, variadic)
-	p.typeList = p.typeList[:0]
-	return t, attrs, params
+	t := p.x.FuncType(result, p.typeList, variadic)
+	p.typeList, p.paramAttrs, p.params = p.typeList[:0], attrs, params
+	return t, attrs, slices.Clone(params)
 }

@@ -78,6 +78,8 @@ type parser struct {
 	values   []ir.Value
 	ops      []uint64
 
+	paramAttrs  []ir.Attrs
+	params      []param
 	expressions map[string]ir.Meta // by their text
 	intrinsics  map[undeclaredKey]ir.Value
 	locals

@@ -38,10 +38,15 @@ type Options struct {
 	// VerifyEach checks the IR after each pass.
 	VerifyEach bool
 	Timings    *Timings
+	// Evict is called now and then, from any goroutine, when what has been read of the input will hardly be read again.
+	Evict func()
 }
 
 // bytesPerWorker is the least input that pays for starting a goroutine.
 const bytesPerWorker = 48 << 10
+
+// instructionsPerEvict are about a megabyte of text.
+const instructionsPerEvict = 20_000
 
 // compilation is the state of one Compile.
 type compilation struct {
@@ -66,6 +71,8 @@ type worker struct {
 	legalizer  *legalize.Legalizer
 	summarizer pointee.Summarizer
 	spare      ir.Body
+	// unevicted counts the instructions read since the last Evict.
+	unevicted int
 }
 
 // stage is a pass over the whole module, or over each function and declaration.
@@ -93,6 +100,7 @@ func (c *compilation) compile(ctx context.Context, input []byte) {
 	start := c.Timings.start()
 	c.readSkeleton(input)
 	c.Timings.add("skeleton", start)
+	c.evict()
 	if c.t.Shader {
 		c.run(shaderStages())
 	} else {
@@ -178,6 +186,16 @@ func (c *compilation) runOnFunction(stages []stage, w *worker, f *ir.Func) {
 	}
 	if borrows {
 		f.GiveBack(&w.spare)
+		if w.unevicted += len(f.Insts); w.unevicted > instructionsPerEvict {
+			w.unevicted = 0
+			c.evict()
+		}
+	}
+}
+
+func (c *compilation) evict() {
+	if c.Evict != nil {
+		c.Evict()
 	}
 }
 

@@ -114,7 +114,7 @@ var emitStages = []stage{
 func startEmit(c *compilation) {
 	interners := make([]*ir.Interner, len(c.workers))
 	for i, w := range c.workers {
-		interners[i] = w.Interner
+		interners[i], w.spare = w.Interner, ir.Body{}
 	}
 	c.typed, c.out = true, emit.New(c.t, interners)
 }
@@ -127,5 +127,4 @@ func emitBody(c *compilation, w *worker, f *ir.Func) {
 		c.summaries[f.Index].Apply(w.Builder, f)
 	}
 	c.out.Func(w.index, f)
-	f.Release()
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/grow"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -160,7 +161,7 @@ func (s *Summarizer) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 		return
 	}
 	if s.of[v] = result; result.node != 0 {
-		s.made.open = append(s.made.open, openValue{v, result})
+		s.made.open = grow.Append(s.made.open, openValue{v, result})
 	} else {
 		in.Type = s.PointerTo(s.Space(in.Type), result.t)
 	}
@@ -177,7 +178,7 @@ func (s *Summarizer) gep(in *ir.Inst, args []ir.Value) pointee {
 	case in.Elem() == ir.I8 && !args[1].IsConst():
 		s.note(base, pointee{t: ir.I8}, derived)
 	case base.t == 0 && base.node != 0:
-		s.offsets = append(s.offsets, [2]nodeID{base.node, result})
+		s.offsets = grow.Append(s.offsets, [2]nodeID{base.node, result})
 	}
 	return pointee{node: result}
 }
@@ -213,7 +214,7 @@ func (s *Summarizer) call(givesPointer bool, args []ir.Value) (result pointee) {
 }
 
 func (s *Summarizer) newNode() nodeID {
-	s.nodes = append(s.nodes, node{})
+	s.nodes = grow.Append(s.nodes, node{})
 	return nodeID(len(s.nodes) - 1)
 }
 
@@ -230,7 +231,7 @@ func (s *Summarizer) pointee(v ir.Value) pointee {
 
 func (s *Summarizer) link(callee *ir.Func, n nodeID, v ir.Value) {
 	if other := s.pointee(v); other != (pointee{}) {
-		s.made.edges = append(s.made.edges, edge{callee, n, other})
+		s.made.edges = grow.Append(s.made.edges, edge{callee, n, other})
 	}
 }
 

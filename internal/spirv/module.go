@@ -3,6 +3,8 @@ package spirv
 import (
 	"slices"
 	"sync"
+
+	"github.com/llspv/llspv/internal/grow"
 )
 
 // Module holds the module-level declarations, which all Writers share. A declaration's
@@ -65,7 +67,7 @@ func NewModule(env *Env) *Module {
 func (m *Module) Reserve() ID {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.decls = append(m.decls, declaration{})
+	m.decls = grow.Append(m.decls, declaration{})
 	return declaredTag | Word(len(m.decls)-1)
 }
 
@@ -88,7 +90,7 @@ func (m *Module) intern(d *Draft) ID {
 			return declaredTag | Word(index)
 		}
 	}
-	m.decls = append(m.decls, m.store(d, hash))
+	m.decls = grow.Append(m.decls, m.store(d, hash))
 	m.slots[slot] = uint32(len(m.decls))
 	if m.hashed++; 2*m.hashed > len(m.slots) {
 		m.rehash()
@@ -118,9 +120,7 @@ func (m *Module) define(id ID, d *Draft) {
 }
 
 func (m *Module) store(d *Draft, hash uint32) declaration {
-	if size := len(d.code) + len(d.names) + len(d.notes); cap(m.words)-len(m.words) < size {
-		m.words = slices.Grow(m.words, len(m.words)+size)
-	}
+	m.words = grow.Room(m.words, len(d.code)+len(d.names)+len(d.notes))
 	place := func(part stream) uint32 {
 		m.words = append(m.words, part...)
 		return uint32(len(m.words))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/grow"
 )
 
 // Word is a word of an instruction before ids are given out. Its top bits say what it is:
@@ -66,7 +67,7 @@ func AppendNumber(words []Word, value uint64, bits uint32) []Word {
 func AppendString(words []Word, s string) []Word {
 	s = Clean(s)
 	diag.Limit(0, "the length of a name or string", uint64(len(s)), MaxString)
-	words = append(words, rawTag|Word(len(s)/4+1))
+	words = append(grow.Room(words, len(s)/4+3), rawTag|Word(len(s)/4+1))
 	for ; len(s) >= 4; s = s[4:] {
 		words = append(words, Word(s[0])|Word(s[1])<<8|Word(s[2])<<16|Word(s[3])<<24)
 	}
@@ -106,11 +107,11 @@ func header(op Op, words int) Word {
 }
 
 func (s *stream) add(op Op, first, second Word, rest []Word) {
-	*s = append(append(*s, header(op, 3+len(rest)), first, second), rest...)
+	*s = append(append(grow.Room(*s, 3+len(rest)), header(op, 3+len(rest)), first, second), rest...)
 }
 
 func (s *stream) addPlain(op Op, operands []Word) {
-	*s = append(append(*s, header(op, 1+len(operands))), operands...)
+	*s = append(append(grow.Room(*s, 1+len(operands)), header(op, 1+len(operands))), operands...)
 }
 
 func (s *stream) addName(id ID, name string) {
@@ -136,6 +137,7 @@ func (s stream) eachDeclared(visit func(ID)) {
 // resolve appends the stream's final form to out, which may share its memory from the start.
 // Local ids count from base; final gives the ids of declarations.
 func (s stream) resolve(out []Word, base Word, final []Word) []Word {
+	out = grow.Room(out, len(s))
 	for at := 0; at < len(s); {
 		op, end, start := s[at]&0xFFFF, at+int(s[at]>>16), len(out)
 		out = append(out, 0)

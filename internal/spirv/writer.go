@@ -2,8 +2,10 @@ package spirv
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/grow"
 )
 
 // Chunk is a finished run of instructions, such as a function, with the names and decorations of its ids.
@@ -168,7 +170,9 @@ func (w *Writer) Emit(op Op, operands ...Word) {
 }
 
 // Label starts a block.
-func (w *Writer) Label(id ID) { w.open.code = append(w.open.code, 2<<16|Word(OpLabel), id) }
+func (w *Writer) Label(id ID) {
+	w.open.code = append(grow.Room(w.open.code, 2), 2<<16|Word(OpLabel), id)
+}
 
 // Result writes an instruction of any set whose result is id.
 func (w *Writer) Result(op Op, t, id ID, operands ...Word) {
@@ -195,7 +199,7 @@ func (w *Writer) write(s *stream, op Op, t, id ID, operands []Word) {
 	switch {
 	case op.Set() != Core:
 		set := w.Import(op.Set())
-		*s = append(append(*s, header(OpExtInst, 5+len(operands)), t, id, set, Word(op.Number())), operands...)
+		*s = append(append(grow.Room(*s, 5+len(operands)), header(OpExtInst, 5+len(operands)), t, id, set, Word(op.Number())), operands...)
 	case t == 0:
 		*s = append(append(*s, header(op, 2+len(operands)), id), operands...)
 	default:
@@ -327,13 +331,20 @@ func (w *Writer) Finish() *Chunk {
 	return c
 }
 
+// Reuse offers memory that nothing needs any more, for the chunks that are finished from now on.
+func (w *Writer) Reuse(free []uint32) {
+	if len(free) > cap(w.slab)-len(w.slab) {
+		w.slab = unsafe.Slice((*Word)(unsafe.SliceData(free)), len(free))[:0]
+	}
+}
+
 // retain copies words out of a buffer that will be used again. Small runs share an allocation.
 func (w *Writer) retain(words []Word) []Word {
 	const slabWords = 1024
-	if len(words) > slabWords/8 {
-		return slices.Clone(words)
-	}
 	if cap(w.slab)-len(w.slab) < len(words) {
+		if len(words) > slabWords/8 {
+			return slices.Clone(words)
+		}
 		w.slab = make([]Word, 0, slabWords)
 	}
 	start := len(w.slab)

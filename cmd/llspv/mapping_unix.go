@@ -8,7 +8,9 @@ import (
 )
 
 // mapFile fails on file systems that cannot map.
-func mapFile(file *os.File, size int) (data []byte, release func(), ok bool) {
+func mapFile(file *os.File, size int) (data []byte, ok bool) {
 	data, err := syscall.Mmap(int(file.Fd()), 0, size, syscall.PROT_READ, syscall.MAP_PRIVATE)
-	return data, func() { syscall.Munmap(data) }, err == nil
+	return data, err == nil
 }
+
+func unmap(data []byte) { syscall.Munmap(data) }

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"syscall"
+)
+
+// These only make a compile cheaper, so their failures do not matter.
+
+// preferHugePages asks for the next size bytes of the heap in huge pages, as faults on small ones take
+// half of a compile. The runtime has no such switch, but it reuses a freed block, advice and all.
+func preferHugePages(size int) {
+	syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE)
+	runtime.GC()
+}
+
+func dropPages(mapped []byte) { syscall.Madvise(mapped, syscall.MADV_DONTNEED) }
+
+// allocate gives a new file its blocks at once. Else ext4 writes it out when it replaces another.
+func allocate(file *os.File, size int) {
+	const keepSize = 1
+	syscall.Fallocate(int(file.Fd()), keepSize, 0, int64(size))
+}
