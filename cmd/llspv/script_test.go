@@ -20,6 +20,7 @@ func TestMain(m *testing.M) {
 //
 //	need PROGRAM...                 skip the test if a program is missing
 //	clrun FILE KERNEL NUMBER...     run KERNEL(global float *) on OpenCL and print the buffer; see examples/opencl/run.c
+//	vkrun FILE BUFFER...            run a compute shader on Vulkan and print its buffers; see examples/vulkan/run.c
 //	validate [ENV] [FLAG...] FILE   spirv-val must accept FILE, for an environment such as vulkan1.3
 //	check [-stderr] FILE [PREFIX]   the last exec's output must match FILE's CHECK lines; see testtool.Check
 func TestScript(t *testing.T) {
@@ -28,7 +29,9 @@ func TestScript(t *testing.T) {
 		Dir:                 root + "/testdata/script",
 		RequireExplicitExec: true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"need": need, "validate": validate, "check": check, "clrun": openCLCommand(root, t.TempDir())},
+			"need": need, "validate": validate, "check": check,
+			"clrun": hostCommand("OpenCL", root+"/examples/opencl/run.c", t.TempDir(), "-lOpenCL"),
+			"vkrun": hostCommand("Vulkan", root+"/examples/vulkan/run.c", t.TempDir(), "-lvulkan")},
 		Setup: func(env *testscript.Env) error {
 			env.Values[testKey{}] = env.T()
 			env.Setenv("ROOT", root)
@@ -81,16 +84,16 @@ func check(ts *testscript.TestScript, negated bool, args []string) {
 	}
 }
 
-// openCLCommand builds the example's host program when a script first needs it.
-func openCLCommand(root, scratch string) func(*testscript.TestScript, bool, []string) {
+// hostCommand builds an example's host program when a script first needs it.
+func hostCommand(api, source, scratch, library string) func(*testscript.TestScript, bool, []string) {
 	host := scratch + "/run"
-	build := sync.OnceValues(exec.Command("cc", root+"/examples/opencl/run.c", "-o", host, "-lOpenCL").CombinedOutput)
+	build := sync.OnceValues(exec.Command("cc", source, "-o", host, library).CombinedOutput)
 	return func(ts *testscript.TestScript, negated bool, args []string) {
 		if negated {
-			ts.Fatalf("usage: clrun FILE KERNEL NUMBER...")
+			ts.Fatalf("a run on %s cannot be negated", api)
 		}
 		if output, err := build(); err != nil {
-			testtool.Missing(testOf(ts), fmt.Sprintf("a C compiler with OpenCL's headers and loader (%v: %s)", err, output))
+			testtool.Missing(testOf(ts), fmt.Sprintf("a C compiler with %s's headers and loader (%v: %s)", api, err, output))
 		}
 		run := exec.Command(host, args...)
 		run.Dir, run.Stdout, run.Stderr = ts.MkAbs("."), ts.Stdout(), ts.Stderr()
@@ -98,7 +101,7 @@ func openCLCommand(root, scratch string) func(*testscript.TestScript, bool, []st
 		var exit *exec.ExitError
 		err := run.Run()
 		if errors.As(err, &exit) && exit.ExitCode() == noDevice {
-			testtool.Missing(testOf(ts), "an OpenCL device that reads SPIR-V")
+			testtool.Missing(testOf(ts), "a device for "+api+" that reads SPIR-V")
 		}
 		ts.Check(err)
 	}

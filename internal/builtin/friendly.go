@@ -82,7 +82,8 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 	op = c.underCeiling(currentForm(op))
 	// A struct comes back through a pointer.
 	var destination ir.Value
-	if info.HasResult() && c.t == ir.Void && len(c.args) > 0 && len(c.callee.ParamAttrs) > 0 && c.callee.ParamAttrs[0].Has(ir.StructRet) {
+	if info.HasResult() && c.t == ir.Void && len(c.args) > 0 && c.Kind(c.argType(0)) == ir.KindPointer &&
+		len(c.callee.ParamAttrs) > 0 && c.callee.ParamAttrs[0].Has(ir.StructRet) {
 		destination, c.t, c.args, c.Builtin = c.args[0], c.unwrapped(c.callee.ParamAttrs[0].Pointee), c.args[1:], &Builtin{Name: c.Name}
 	}
 	c.loadOperands(op)

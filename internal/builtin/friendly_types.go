@@ -81,7 +81,9 @@ func (c *call) fitsCore(op spirv.Op, t ir.Type) bool {
 		return c.Scalar(t) != c.Scalar(c.argType(0)) && c.Scalar(t) != ir.I1
 	case op == spirv.OpSpecConstantComposite || op == spirv.OpCompositeConstruct && c.Info(t).IsAggregate():
 		return c.areMembersOf(t)
-	case op == spirv.OpImageSampleImplicitLod || op == spirv.OpImageSampleExplicitLod || op == spirv.OpImageFetch:
+	case op == spirv.OpSampledImage || op == spirv.OpImageSampleExplicitLod || op == spirv.OpImageRead || op == spirv.OpImageWrite:
+		return c.fitsImage(op, t)
+	case op == spirv.OpImageSampleImplicitLod || op == spirv.OpImageFetch:
 		return c.Lanes(t) == 4
 	case op == spirv.OpCooperativeMatrixLengthKHR:
 		return c.isHandle(0, "CooperativeMatrixKHR")

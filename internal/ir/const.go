@@ -163,7 +163,10 @@ func (x *Interner) BigInt(t Type, n *big.Int) Value {
 	if info.Kind == KindVector {
 		return x.Splat(t, x.BigInt(info.Elem, n))
 	}
-	cut := new(big.Int).And(n, Ones(info.Bits))
+	cut := n
+	if n.Sign() < 0 || n.BitLen() > int(info.Bits) {
+		cut = new(big.Int).And(n, Ones(info.Bits))
+	}
 	if info.Bits <= 64 {
 		return x.number(ConstInt, t, cut.Uint64())
 	}
