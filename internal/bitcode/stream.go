@@ -185,8 +185,8 @@ func (s *stream) defineAbbrev() abbrev {
 	}
 	for i, op := range a {
 		isArray, isBlob := op.encoding == encodingArray, op.encoding == encodingBlob
-		if (isArray || isBlob) && i == 0 || isBlob && i != len(a)-1 || isArray && (i != len(a)-2 || a[i+1].encoding == encodingBlob) {
-			s.malformed("an abbreviation has an array or a blob out of place")
+		if (isArray || isBlob) && i == 0 || isArray && (i != len(a)-2 || a[i+1].encoding == encodingBlob) {
+			return nil // LLVM objects only to its use, and Zig defines one that it never uses
 		}
 	}
 	return a
@@ -219,8 +219,9 @@ func (s *stream) record(id uint64) {
 		}
 	} else if id-idFirstAbbrev >= uint64(len(s.abbrevs)) {
 		s.malformed("abbreviation %d is not defined", id)
+	} else if a := s.abbrevs[id-idFirstAbbrev]; a == nil {
+		s.malformed("an abbreviation has an array or a blob out of place")
 	} else {
-		a := s.abbrevs[id-idFirstAbbrev]
 		s.code = s.scalar(a[0])
 		for i := 1; i < len(a); i++ {
 			switch a[i].encoding {

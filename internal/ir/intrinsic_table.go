@@ -164,6 +164,8 @@ const (
 	DebugTrap
 	UBSanTrap
 	GetRounding
+	ReturnAddress
+	FrameAddress
 	CycleCounter
 	SteadyCounter
 	ConvergenceEntry
@@ -351,6 +353,8 @@ var intrinsics = [...]struct {
 	DebugTrap:                  {"debugtrap", "v:", true},
 	UBSanTrap:                  {"ubsantrap", "v:.", true},
 	GetRounding:                {"get.rounding", "i:", false},
+	ReturnAddress:              {"returnaddress", "p:w", false},
+	FrameAddress:               {"frameaddress", "p:w", false},
 	CycleCounter:               {"readcyclecounter", "i:", true},
 	SteadyCounter:              {"readsteadycounter", "i:", true},
 	ConvergenceEntry:           {"experimental.convergence.entry", "t:", false},

@@ -66,6 +66,8 @@ func (l *Legalizer) hint(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		return l.Zero(t)
 	case ir.GetRounding:
 		return l.Int(t, 1) // to nearest
+	case ir.ReturnAddress, ir.FrameAddress:
+		return l.Zero(t) // which says that it is not known
 	case ir.CycleCounter, ir.SteadyCounter:
 		if t == ir.I64 && l.T.Has(spirv.CapShaderClockKHR) {
 			return l.Do(spirv.OpReadClockKHR, t, l.Word(spirv.ScopeDevice))
