@@ -6,6 +6,7 @@ import (
 	"github.com/llspv/llspv/internal/cfg"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
 )
 
 // flatDepth is where nesting stops: from there on each block stands in the sequence under a guard of its own,
@@ -39,7 +40,7 @@ func (in scope) flat() bool { return in.depth >= flatDepth }
 
 func (s *structurizer) deeper(in scope) scope {
 	in.depth++
-	diag.Limit(s.Pos, "the nesting depth of structured control flow", uint64(in.depth), MaxNesting)
+	diag.Limit(s.Pos, "the nesting depth of structured control flow", uint64(in.depth), spirv.MaxNesting)
 	return in
 }
 

@@ -24,9 +24,6 @@ import (
 	"github.com/llspv/llspv/internal/ir"
 )
 
-// MaxNesting is SPIR-V's limit on constructs inside one another.
-const MaxNesting = 1023
-
 type structurizer struct {
 	*ir.Builder
 	g         cfg.Graph

@@ -6,6 +6,7 @@ import (
 	"github.com/llspv/llspv/internal/cfg"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
 )
 
 // node is a block's place in the tree that is laid out. That is the dominator tree, except that a
@@ -45,7 +46,7 @@ func (s *structurizer) plant() {
 		}
 		if n.again = b; n.latches > 0 && level != cfg.None {
 			depth[b] = depth[level] + 1
-			diag.Limit(s.position(b), "the nesting depth of loops", uint64(depth[b])+1, MaxNesting)
+			diag.Limit(s.position(b), "the nesting depth of loops", uint64(depth[b])+1, spirv.MaxNesting)
 		}
 		parent := g.Idom[b]
 		if s.loops.Of[parent] == level {
