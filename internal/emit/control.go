@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"github.com/llspv/llspv/internal/cfg"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -16,7 +15,7 @@ func (e *emitter) terminator(v ir.Value, in *ir.Inst, args []ir.Value, merge *ir
 	}
 	switch {
 	case merge.Kind == ir.LoopMerge:
-		e.w.Emit(spirv.OpLoopMerge, append([]spirv.Word{e.labels[merge.Block], e.labels[merge.Continue]}, e.loopControl(merge.Hint)...)...)
+		e.loopHeader(merge)
 	case merge.Kind == ir.SelectionMerge && branches:
 		e.w.Emit(spirv.OpSelectionMerge, e.labels[merge.Block], e.selectionControl(v))
 	}
@@ -77,34 +76,6 @@ func (e *emitter) phi(v ir.Value, in *ir.Inst, args []ir.Value) {
 	}
 	e.words = words
 	e.result(v, in, spirv.OpPhi, words...)
-}
-
-// markHintedLoops gives a merge to each loop of a kernel that has hints, as only OpLoopMerge can carry them.
-func (e *emitter) markHintedLoops() {
-	f, g := e.f, &e.graph
-	var loops cfg.Loops
-	var claimed []bool
-	for _, latch := range f.Order {
-		hint := f.Attachments(f.Terminator(latch)).Find("llvm.loop")
-		if hint == 0 || e.loopControl(hint)[0] == spirv.LoopNone {
-			continue
-		}
-		if claimed == nil {
-			g.Compute(f)
-			loops, claimed = g.Loops(nil), make([]bool, len(f.Blocks))
-		}
-		for _, header := range g.Succs(latch) {
-			if !g.Dominates(header, latch) || f.Blocks[header].Merge.Kind != ir.NoMerge || f.Insts[f.Terminator(header)].Op == ir.Switch {
-				continue
-			}
-			for _, exit := range append(g.Succs(latch), g.Succs(header)...) {
-				if !claimed[exit] && !loops.Contains(header, exit) {
-					claimed[exit], f.Blocks[header].Merge = true, ir.Merge{Kind: ir.LoopMerge, Block: exit, Continue: latch, Hint: hint}
-					break
-				}
-			}
-		}
-	}
 }
 
 func (e *emitter) call(v ir.Value, in *ir.Inst, args []ir.Value) {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"github.com/llspv/llspv/internal/cfg"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -70,5 +71,37 @@ func (e *emitter) loopHeader(merge *ir.Merge) {
 		e.w.Emit(spirv.OpLoopControlINTEL, control...)
 	} else {
 		e.w.Emit(spirv.OpLoopMerge, append([]spirv.Word{e.labels[merge.Block], e.labels[merge.Continue]}, control...)...)
+	}
+}
+
+// markHintedLoops gives a merge to each loop of a kernel that has hints, for loopHeader to write them.
+func (e *emitter) markHintedLoops() {
+	f, g := e.f, &e.graph
+	var loops cfg.Loops
+	var claimed []bool
+	for _, latch := range f.Order {
+		hint := f.Attachments(f.Terminator(latch)).Find("llvm.loop")
+		if hint == 0 || e.loopControl(hint)[0] == spirv.LoopNone {
+			continue
+		}
+		if claimed == nil {
+			g.Compute(f)
+			loops, claimed = g.Loops(nil), make([]bool, len(f.Blocks))
+		}
+		for _, header := range g.Succs(latch) {
+			if !g.Dominates(header, latch) || f.Blocks[header].Merge.Kind != ir.NoMerge || f.Insts[f.Terminator(header)].Op == ir.Switch {
+				continue
+			}
+			if e.hasBareLoopControls() {
+				f.Blocks[header].Merge = ir.Merge{Kind: ir.LoopMerge, Block: header, Continue: latch, Hint: hint}
+				continue
+			}
+			for _, exit := range append(g.Succs(latch), g.Succs(header)...) {
+				if !claimed[exit] && !loops.Contains(header, exit) {
+					claimed[exit], f.Blocks[header].Merge = true, ir.Merge{Kind: ir.LoopMerge, Block: exit, Continue: latch, Hint: hint}
+					break
+				}
+			}
+		}
 	}
 }

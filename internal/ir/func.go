@@ -265,9 +265,6 @@ func (f *Func) Release() (free []uint32) {
 	return free
 }
 
-// DropBody makes f a declaration.
-func (f *Func) DropBody() { f.Defined, f.Order = false, nil }
-
 // TypeOf is the type of an operand of f.
 func (m *Module) TypeOf(f *Func, v Value) Type {
 	switch v & tagMask {

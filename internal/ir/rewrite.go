@@ -145,9 +145,6 @@ func (b *Builder) Resolve(v Value) Value {
 	return b.replaced[v]
 }
 
-// Replace makes the instructions that the current Rewrite has yet to visit use with in place of v.
-func (b *Builder) Replace(v, with Value) { b.replaced[v], b.changed = with, true }
-
 // Inherit gives heir the name and attachments of the instruction that it replaces.
 func (b *Builder) Inherit(heir, from Value) {
 	f := b.F

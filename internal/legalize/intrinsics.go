@@ -84,7 +84,7 @@ func (l *Legalizer) hint(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 }
 
 func (l *Legalizer) annotate(pointer, text ir.Value) {
-	decorations := annotation(l.Interner, l.Underlying(text))
+	decorations := builtin.Annotation(l.Interner, l.T, l.Underlying(text))
 	if object := l.Underlying(pointer); l.Def(object, ir.Alloca) != nil {
 		l.F.Attach(object, decorations...)
 	} else if pointer.IsLocal() {

@@ -3,7 +3,6 @@ package legalize
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/llspv/llspv/internal/builtin"
@@ -34,7 +33,7 @@ func Prepare(x *ir.Interner, t *target.Target) *Shared {
 	x.Globals = slices.DeleteFunc(x.Globals, func(g *ir.Global) bool {
 		switch g.Name {
 		case "llvm.global.annotations":
-			annotateGlobals(x, g)
+			annotateGlobals(x, t, g)
 		case "llvm.global_ctors", "llvm.global_dtors":
 			checkStructors(x, t, g)
 		}
@@ -66,10 +65,10 @@ func entries(x *ir.Interner, g *ir.Global) func(yield func([]ir.Value) bool) {
 	}
 }
 
-func annotateGlobals(x *ir.Interner, list *ir.Global) {
+func annotateGlobals(x *ir.Interner, t *target.Target, list *ir.Global) {
 	for fields := range entries(x, list) {
 		if g := x.GlobalOf(x.Base(fields[0])); g != nil {
-			g.Attached = append(g.Attached, annotation(x, fields[1])...)
+			g.Attached = append(g.Attached, builtin.Annotation(x, t, fields[1])...)
 		}
 	}
 }
@@ -93,35 +92,6 @@ func checkStructors(x *ir.Interner, t *target.Target, list *ir.Global) {
 			diag.Refuse(list.Pos, "%s in %s cannot be made an entry point", f.Spelled(), list.Name)
 		}
 	}
-}
-
-// annotation is the decorations that the string at text asks for: those that it spells
-// as {number} or {number:operand,...}, or else the string itself as UserSemantic.
-func annotation(x *ir.Interner, text ir.Value) ir.Attachments {
-	s, ok := x.CString(text)
-	if !ok {
-		return nil
-	}
-	var spelled ir.Attachments
-	for rest := s; rest != ""; {
-		item, after, closed := strings.Cut(rest, "}")
-		number, operands, hasOperands := strings.Cut(strings.TrimPrefix(item, "{"), ":")
-		d, err := strconv.ParseUint(number, 10, 32)
-		if !closed || !strings.HasPrefix(item, "{") || err != nil || spirv.KindDecoration.Enumerant(uint32(d)) == nil {
-			return ir.Attachments{builtin.Decoration(x, spirv.DecorationUserSemantic, x.MetaString(s))}
-		}
-		var list []ir.Meta
-		for operand := range strings.SplitSeq(operands, ",") {
-			operand = strings.Trim(operand, `" `)
-			if n, err := strconv.ParseUint(operand, 10, 32); err == nil {
-				list = append(list, ir.MetaOf(x.Word(uint32(n))))
-			} else if hasOperands {
-				list = append(list, x.MetaString(operand))
-			}
-		}
-		spelled, rest = append(spelled, builtin.Decoration(x, spirv.Decoration(d), list...)), after
-	}
-	return spelled
 }
 
 // Globals gives a kernel module's variables, and the pointees that parameters name, types that

@@ -89,7 +89,7 @@ func (l *Legalizer) sequence(parts []ir.Value) ir.Value {
 }
 
 func (l *Legalizer) fitsOneConstant(members int) bool {
-	return members <= spirv.MaxWords-3 || l.T.Has(spirv.CapLongCompositesINTEL)
+	return members <= spirv.MaxWords-3 || l.T.HasLongComposites()
 }
 
 // storedConstant is a constant of a storable type that puts the same bytes in memory as v.

@@ -28,9 +28,8 @@ type (
 	ExecutionMode uint32
 )
 
-func (c Capability) String() string   { return KindCapability.NameOf(uint32(c)) }
-func (s StorageClass) String() string { return KindStorageClass.NameOf(uint32(s)) }
-func (b BuiltIn) String() string      { return KindBuiltIn.NameOf(uint32(b)) }
+func (c Capability) String() string { return KindCapability.NameOf(uint32(c)) }
+func (b BuiltIn) String() string    { return KindBuiltIn.NameOf(uint32(b)) }
 
 // Set is an instruction set: the core, or an extended one.
 type Set uint8

@@ -206,6 +206,11 @@ func (t *Target) HasBFloatArithmetic() bool {
 	return t.Has(spirv.CapBFloat16TypeKHR) && (t.Uses(spirv.INTEL_bfloat16_arithmetic) || t.Uses(spirv.EXT_bfloat16_arithmetic))
 }
 
+// HasLongComposites reports whether a constant may continue in further instructions.
+func (t *Target) HasLongComposites() bool {
+	return t.Uses(spirv.INTEL_long_composites) || t.Uses(spirv.INTEL_long_constant_composite)
+}
+
 // HasInt reports whether the target has integers of that width.
 func (t *Target) HasInt(bits uint32) bool {
 	return bits == 1 || ir.StandardWidth(bits) || !t.Shader &&

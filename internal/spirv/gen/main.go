@@ -114,7 +114,7 @@ func writeInstructions(names, tables *source, g *grammar, set, prefix string, na
 	for _, in := range g.Instructions {
 		op := fmt.Sprint(in.Opcode)
 		if set != "Core" {
-			op = fmt.Sprintf("Op(%s)<<16 | %d", set, in.Opcode)
+			op = fmt.Sprintf("Op(%s)<<16 + %d", set, in.Opcode)
 		}
 		if named {
 			name := prefix + camel(in.Name)
