@@ -281,8 +281,8 @@ func (p *parser) alloca(in *ir.Inst) {
 func (p *parser) callOperands(in *ir.Inst) {
 	const hasFastMath = 1 << 17
 	for _, group := range p.attrList(p.next()) {
-		if group.slot == 1 || group.slot == 2 {
-			p.call.Argument(int(group.slot-1), &group.Attrs)
+		if group.slot <= 2 { // the result, then the first two arguments
+			p.call.Argument(int(group.slot)-1, &group.Attrs)
 		}
 	}
 	if p.next()&hasFastMath != 0 {

@@ -17,6 +17,12 @@ const (
 	FShl
 	FShr
 	ClMul
+	PDep
+	PExt
+	MaskedUDiv
+	MaskedSDiv
+	MaskedURem
+	MaskedSRem
 	SAddSat
 	UAddSat
 	SSubSat
@@ -113,8 +119,28 @@ const (
 	VectorExtract
 	VectorInsert
 	VectorSplice
-	Interleave
-	Deinterleave
+	SpliceLeft
+	SpliceRight
+	Interleave2
+	Interleave3
+	Interleave4
+	Interleave5
+	Interleave6
+	Interleave7
+	Interleave8
+	Deinterleave2
+	Deinterleave3
+	Deinterleave4
+	Deinterleave5
+	Deinterleave6
+	Deinterleave7
+	Deinterleave8
+	PartialAdd
+	PartialFAdd
+	Compress
+	LastActive
+	TrailingZeroLanes
+	VectorMatch
 	StepVector
 	ActiveLaneMask
 	MatrixMultiply
@@ -124,6 +150,7 @@ const (
 	MemCpy
 	MemMove
 	MemSet
+	MemSetPattern
 	PtrMask
 	MatrixLoad
 	MatrixStore
@@ -136,6 +163,7 @@ const (
 	StackSave
 	StackRestore
 	StructuredGEP
+	StructuredAlloca
 
 	// Hints, and queries with a plain answer.
 	Assume
@@ -214,6 +242,12 @@ var intrinsics = [...]struct {
 	FShl:                       {"fshl", "I:III", false},
 	FShr:                       {"fshr", "I:III", false},
 	ClMul:                      {"clmul", "I:II", false},
+	PDep:                       {"pdep", "I:II", false},
+	PExt:                       {"pext", "I:II", false},
+	MaskedUDiv:                 {"masked.udiv", "I:VIIB", false},
+	MaskedSDiv:                 {"masked.sdiv", "I:VIIB", false},
+	MaskedURem:                 {"masked.urem", "I:VIIB", false},
+	MaskedSRem:                 {"masked.srem", "I:VIIB", false},
 	SAddSat:                    {"sadd.sat", "I:II", false},
 	UAddSat:                    {"uadd.sat", "I:II", false},
 	SSubSat:                    {"ssub.sat", "I:II", false},
@@ -306,8 +340,28 @@ var intrinsics = [...]struct {
 	VectorExtract:              {"vector.extract", "VT:u#i", false},
 	VectorInsert:               {"vector.insert", "T:VTu#i", false},
 	VectorSplice:               {"vector.splice", "T:VTT#w", false},
-	Interleave:                 {"vector.interleave2", "u:VTT", false},
-	Deinterleave:               {"vector.deinterleave2", "{TT}:u", false},
+	SpliceLeft:                 {"vector.splice.left", "T:VTTw", false},
+	SpliceRight:                {"vector.splice.right", "T:VTTw", false},
+	Interleave2:                {"vector.interleave2", "u:VTT", false},
+	Interleave3:                {"vector.interleave3", "u:VTTT", false},
+	Interleave4:                {"vector.interleave4", "u:VTTTT", false},
+	Interleave5:                {"vector.interleave5", "u:VTTTTT", false},
+	Interleave6:                {"vector.interleave6", "u:VTTTTTT", false},
+	Interleave7:                {"vector.interleave7", "u:VTTTTTTT", false},
+	Interleave8:                {"vector.interleave8", "u:VTTTTTTTT", false},
+	Deinterleave2:              {"vector.deinterleave2", "{VTT}:u", false},
+	Deinterleave3:              {"vector.deinterleave3", "{VTTT}:u", false},
+	Deinterleave4:              {"vector.deinterleave4", "{VTTTT}:u", false},
+	Deinterleave5:              {"vector.deinterleave5", "{VTTTTT}:u", false},
+	Deinterleave6:              {"vector.deinterleave6", "{VTTTTTT}:u", false},
+	Deinterleave7:              {"vector.deinterleave7", "{VTTTTTTT}:u", false},
+	Deinterleave8:              {"vector.deinterleave8", "{VTTTTTTTT}:u", false},
+	PartialAdd:                 {"vector.partial.reduce.add", "I:VIu", false},
+	PartialFAdd:                {"vector.partial.reduce.fadd", "F:VFu", false},
+	Compress:                   {"vector.compress", "T:VTBT", false},
+	LastActive:                 {"vector.extract.last.active", "e:VTBe", false},
+	TrailingZeroLanes:          {"experimental.cttz.elts", "i:VI#b", false},
+	VectorMatch:                {"vector.match", "B:VIuB", false},
 	StepVector:                 {"stepvector", "VI:", false},
 	ActiveLaneMask:             {"get.active.lane.mask", "VI:ii", false},
 	MatrixMultiply:             {"matrix.multiply", "VN:uu#w#w#w", false},
@@ -315,6 +369,7 @@ var intrinsics = [...]struct {
 	MemCpy:                     {"memcpy", "v:ppi#b", true},
 	MemMove:                    {"memmove", "v:ppi#b", true},
 	MemSet:                     {"memset", "v:pci#b", true},
+	MemSetPattern:              {"experimental.memset.pattern", "v:p?i#b", true},
 	PtrMask:                    {"ptrmask", "T:TJ", false},
 	MatrixLoad:                 {"matrix.column.major.load", "VN:pi#b#w#w", true},
 	MatrixStore:                {"matrix.column.major.store", "v:VNpi#b#w#w", true},
@@ -327,6 +382,7 @@ var intrinsics = [...]struct {
 	StackSave:                  {"stacksave", "p:", true},
 	StackRestore:               {"stackrestore", "v:p", true},
 	StructuredGEP:              {"structured.gep", "p:p.", false},
+	StructuredAlloca:           {"structured.alloca", "p:", true},
 	Assume:                     {"assume", "v:b", false},
 	Expect:                     {"expect", "I:II.", false},
 	IsConstant:                 {"is.constant", "b:?", false},

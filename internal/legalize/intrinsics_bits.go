@@ -92,3 +92,28 @@ func (l *Legalizer) reverse(x ir.Value, group uint32) ir.Value {
 	}
 	return x
 }
+
+func (l *Legalizer) carrylessProduct(x, y ir.Value) ir.Value {
+	t := l.TypeOf(x)
+	if l.Bits(t) == 1 {
+		return l.And(x, y)
+	}
+	return l.Loop([]ir.Value{l.Zero(t), x, y, l.Word(l.Bits(t))}, func(s []ir.Value) ([]ir.Value, ir.Value) {
+		sum, left := l.Xor(s[0], l.And(s[1], l.Neg(l.With(ir.And, s[2], 1)))), l.With(ir.Sub, s[3], 1)
+		return []ir.Value{sum, l.With(ir.Shl, s[1], 1), l.With(ir.LShr, s[2], 1), left}, l.Test(ir.NE, left, 0)
+	})[0]
+}
+
+// moveBits pairs the bits that are set in the mask with the lowest bits, and copies those of x one way or the other.
+func (l *Legalizer) moveBits(x, mask ir.Value, deposits bool) ir.Value {
+	t := l.TypeOf(x)
+	return l.Loop([]ir.Value{l.Zero(t), mask, l.Int(t, 1), l.Word(l.Bits(t))}, func(s []ir.Value) ([]ir.Value, ir.Value) {
+		lowest, left := l.And(s[1], l.Neg(s[1])), l.With(ir.Sub, s[3], 1)
+		from, to := lowest, s[2]
+		if deposits {
+			from, to = to, from
+		}
+		moved := l.Select(l.Test(ir.NE, l.And(x, from), 0), to, l.Zero(t))
+		return []ir.Value{l.Or(s[0], moved), l.Xor(s[1], lowest), l.Add(s[2], s[2]), left}, l.Test(ir.NE, left, 0)
+	})[0]
+}

@@ -242,7 +242,8 @@ func (l *Legalizer) shaderFloat(id ir.Intrinsic, t ir.Type, args []ir.Value) ir.
 	}
 	return l.inPairs(t, x, func(x ir.Value) (first, second ir.Value) {
 		pair := l.Pure(spirv.GLSLFrexpStruct, l.Struct(false, l.TypeOf(x), l.Like(l.TypeOf(x), ir.I32)), x)
-		return l.Member(pair, 0), l.Member(pair, 1)
+		const nanOrInfinity = 0x207 // for which GLSL's is undefined
+		return l.Select(l.isInClasses(x, nanOrInfinity), x, l.Member(pair, 0)), l.Member(pair, 1)
 	})
 }
 

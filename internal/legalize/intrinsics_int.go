@@ -43,6 +43,11 @@ func (l *Legalizer) integerIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value
 		return l.funnelShift(id == ir.FShl, x, args[1], args[2])
 	case ir.ClMul:
 		return l.carrylessProduct(x, y)
+	case ir.PDep, ir.PExt:
+		return l.moveBits(x, y, id == ir.PDep)
+	case ir.MaskedUDiv, ir.MaskedSDiv, ir.MaskedURem, ir.MaskedSRem:
+		divide := [...]ir.Op{ir.UDiv, ir.SDiv, ir.URem, ir.SRem}[id-ir.MaskedUDiv]
+		return l.Binary(divide, x, l.Select(args[2], args[1], l.Int(t, 1)))
 	case ir.SAddSat, ir.UAddSat, ir.SSubSat, ir.USubSat:
 		return l.saturating(id, x, y)
 	case ir.SShlSat, ir.UShlSat:
@@ -214,15 +219,4 @@ func (l *Legalizer) funnelShift(left bool, high, low, amount ir.Value) ir.Value 
 	}
 	// Two steps, as one would be by the whole width where the amount is zero.
 	return l.Or(l.Binary(op, kept, amount), l.Binary(back, l.With(back, other, 1), l.Sub(l.Int(t, bits-1), amount)))
-}
-
-func (l *Legalizer) carrylessProduct(x, y ir.Value) ir.Value {
-	t := l.TypeOf(x)
-	if l.Bits(t) == 1 {
-		return l.And(x, y)
-	}
-	return l.Loop([]ir.Value{l.Zero(t), x, y, l.Word(l.Bits(t))}, func(s []ir.Value) ([]ir.Value, ir.Value) {
-		sum, left := l.Xor(s[0], l.And(s[1], l.Neg(l.With(ir.And, s[2], 1)))), l.With(ir.Sub, s[3], 1)
-		return []ir.Value{sum, l.With(ir.Shl, s[1], 1), l.With(ir.LShr, s[2], 1), left}, l.Test(ir.NE, left, 0)
-	})[0]
 }

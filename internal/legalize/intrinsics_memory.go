@@ -13,6 +13,14 @@ func (l *Legalizer) memoryIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) ir
 	switch id := in.Intrinsic(); id {
 	case ir.MemCpy, ir.MemMove, ir.MemSet:
 		return l.bulk(v, in, args)
+	case ir.MemSetPattern:
+		t := l.TypeOf(args[1])
+		if l.Info(t).Traits&ir.Unsized != 0 {
+			diag.Fail(in.Pos, "llvm.%v takes a value that has a size", id)
+		}
+		access := ir.Access{Align: max(in.Align, 1), Volatile: !l.IsZero(args[3])}.At(l.Info(t).Size)
+		l.Count(l.Fit(args[2], l.SizeType()), func(i ir.Value) { l.Store(args[1], l.Index(t, args[0], i), access) })
+		return 0
 	case ir.PtrMask:
 		if l.ScalarKind(in.Type) != ir.KindPointer {
 			diag.Fail(in.Pos, "llvm.ptrmask takes a pointer")
@@ -33,8 +41,8 @@ func (l *Legalizer) memoryIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) ir
 			return l.Do(spirv.OpRestoreMemoryINTEL, ir.Void, l.View(args[0], ir.I8))
 		}
 		return 0
-	case ir.StructuredGEP:
-		diag.Fail(in.Pos, "llvm.structured.gep needs an elementtype")
+	case ir.StructuredGEP, ir.StructuredAlloca:
+		diag.Fail(in.Pos, "llvm.%v needs an elementtype", id)
 	}
 	l.dirty = true
 	return l.masked(in, args)

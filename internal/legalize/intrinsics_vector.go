@@ -1,6 +1,8 @@
 package legalize
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/ir"
 )
@@ -73,13 +75,48 @@ func (l *Legalizer) vectorIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value)
 	case ir.VectorSplice:
 		has(0, t, func(int) bool { return number(2) >= -n && number(2) < n })
 		return l.pick(t, args[0], args[1], func(i int) int { return (number(2)+n)%n + i })
-	case ir.Interleave:
-		has(0, t, func(lanes int) bool { return 2*lanes == n })
-		return l.pick(t, args[0], args[1], func(i int) int { return i/2 + i%2*n/2 })
-	case ir.Deinterleave:
-		half := l.Info(t).Fields[0]
-		has(0, half, func(lanes int) bool { return lanes == 2*l.Lanes(half) })
-		return l.Build(t, func(odd int) ir.Value { return l.pick(half, args[0], args[0], func(i int) int { return 2*i + odd }) })
+	case ir.SpliceLeft:
+		return l.window(args[0], args[1], args[2])
+	case ir.SpliceRight:
+		return l.window(args[0], args[1], l.Sub(l.Word(uint32(n)), args[2]))
+	case ir.Interleave2, ir.Interleave3, ir.Interleave4, ir.Interleave5, ir.Interleave6, ir.Interleave7, ir.Interleave8:
+		has(0, t, func(lanes int) bool { return len(args)*lanes == n })
+		return l.Build(t, func(i int) ir.Value { return l.Member(args[i%len(args)], i/len(args)) })
+	case ir.Deinterleave2, ir.Deinterleave3, ir.Deinterleave4, ir.Deinterleave5, ir.Deinterleave6, ir.Deinterleave7, ir.Deinterleave8:
+		parts := l.Info(t).Fields
+		has(0, parts[0], func(lanes int) bool { return lanes == len(parts)*l.Lanes(parts[0]) })
+		return l.Build(t, func(part int) ir.Value {
+			return l.pick(parts[0], args[0], args[0], func(i int) int { return len(parts)*i + part })
+		})
+	case ir.PartialAdd, ir.PartialFAdd:
+		sum, add := args[0], ir.Add
+		if id == ir.PartialFAdd {
+			add = ir.FAdd
+		}
+		for part := range has(1, t, func(lanes int) bool { return lanes%n == 0 }) / n {
+			sum = l.Binary(add, sum, l.pick(t, args[1], args[1], func(i int) int { return part*n + i }))
+		}
+		return sum
+	case ir.Compress:
+		return l.compress(args[0], args[1], args[2])
+	case ir.LastActive:
+		last := args[2]
+		for i, on := range l.Members(args[1]) {
+			last = l.Select(on, l.Member(args[0], i), last)
+		}
+		return last
+	case ir.TrailingZeroLanes:
+		count := l.Int(t, int64(l.Lanes(l.TypeOf(args[0]))))
+		for i, lane := range slices.Backward(l.Members(args[0])) {
+			count = l.Select(l.Test(ir.NE, lane, 0), l.Int(t, int64(i)), count)
+		}
+		return count
+	case ir.VectorMatch:
+		searched, found := l.TypeOf(args[0]), l.Zero(t)
+		for i := range has(1, searched, func(int) bool { return true }) {
+			found = l.Or(found, l.Compare(ir.EQ, args[0], l.Spread(l.Member(args[1], i), searched)))
+		}
+		return l.And(found, args[2])
 	case ir.StepVector:
 		return l.Build(t, func(i int) ir.Value { return l.Int(l.Scalar(t), int64(i)) })
 	case ir.ActiveLaneMask:
@@ -96,6 +133,26 @@ func (l *Legalizer) vectorIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value)
 	has(0, t, func(lanes int) bool { return rows > 0 && lanes == rows*inner && n == rows*columns })
 	has(1, t, func(lanes int) bool { return lanes == inner*columns })
 	return l.matrixProduct(t, l.Members(args[0]), l.Members(args[1]), rows, inner)
+}
+
+// window is the lanes of x and then y, from an offset on, as many as x has.
+func (l *Legalizer) window(x, y, offset ir.Value) ir.Value {
+	t := l.TypeOf(x)
+	if known, ok := l.Unsigned(offset); ok {
+		return l.pick(t, x, y, func(i int) int { return int(min(known, uint64(l.Lanes(t)))) + i })
+	}
+	both := l.pick(l.Vector(2*uint64(l.Lanes(t)), l.Scalar(t)), x, y, func(i int) int { return i })
+	return l.Build(t, func(i int) ir.Value { return l.Lane(both, l.With(ir.Add, offset, int64(i))) })
+}
+
+// compress moves the lanes of x that the mask has on to the front of rest.
+func (l *Legalizer) compress(x, mask, rest ir.Value) ir.Value {
+	next := l.Word(0)
+	for i, on := range l.Members(mask) {
+		with := l.Emit(ir.Inst{Op: ir.InsertElement, Type: l.TypeOf(x)}, rest, l.Member(x, i), next)
+		rest, next = l.Select(on, with, rest), l.Add(next, l.Fit(on, ir.I32))
+	}
+	return rest
 }
 
 // matrixProduct takes matrices by columns.

@@ -17,6 +17,7 @@ func (p *parser) callOperands(in *ir.Inst) {
 	undeclared := p.callee(space)
 
 	p.call = upgrade.Call{}
+	p.call.Argument(upgrade.Result, &attrs)
 	p.expect('(')
 	p.list(')', func() {
 		if p.acceptWord("...") {

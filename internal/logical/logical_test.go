@@ -21,7 +21,7 @@ var programs = flag.Uint64("programs", 24, "how many random shaders to run")
 
 // TestRandomPrograms runs shaders whose pointers take every form on Vulkan, and compares their buffers with a model's.
 func TestRandomPrograms(t *testing.T) {
-	host := buildHost(t)
+	host := testtool.VulkanHost(t)
 	for seed := range *programs {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := newProgram(seed)
@@ -50,16 +50,6 @@ func TestRandomPrograms(t *testing.T) {
 			}
 		})
 	}
-}
-
-// buildHost builds the example that runs a shader, and returns its path.
-func buildHost(t *testing.T) string {
-	if os.Getenv("VK_DRIVER_FILES") == "" {
-		testtool.Missing(t, "a Vulkan driver, named by VK_DRIVER_FILES,")
-	}
-	host := filepath.Join(t.TempDir(), "run")
-	testtool.Run(t, "cc", filepath.Join(testtool.Root(t), "examples/vulkan/run.c"), "-o", host, "-lvulkan")
-	return host
 }
 
 // words pads bytes to whole vectors.

@@ -88,12 +88,15 @@ type Call struct {
 	element ir.Type
 }
 
+// Result is the index that Argument takes for the call's result.
+const Result = -1
+
 // Argument notes the attributes of the argument at index i.
 func (c *Call) Argument(i int, attrs *ir.Attrs) {
-	if i < len(c.aligns) {
+	if i != Result && i < len(c.aligns) {
 		c.aligns[i] = attrs.Align
 	}
-	if i == 0 && attrs.Has(ir.ElementType) {
+	if i <= 0 && attrs.Has(ir.ElementType) {
 		c.element = attrs.Pointee
 	}
 }
@@ -130,7 +133,16 @@ func (c *Call) Finish(x *ir.Interner, f *ir.Func, in *ir.Inst, operands *[]ir.Va
 		if c.element != 0 && len(args) > 0 {
 			*in = ir.Inst{Op: ir.GEP, Flags: ir.InBounds, Type: in.Type, Pos: in.Pos, Loc: in.Loc}
 			in.SetElem(c.element)
+			// After LLVM 23, a vector of flags comes before the indices.
+			if len(args) > 1 && args[1].IsConst() && x.Lanes(x.Const(args[1]).Type) > 0 {
+				args = slices.Delete(args, 1, 2)
+			}
 			args = slices.Insert(args, 1, x.Word(0))
+		}
+	case ir.StructuredAlloca:
+		if c.element != 0 && len(args) == 0 {
+			*in, args = ir.Inst{Op: ir.Alloca, Type: in.Type, Pos: in.Pos, Loc: in.Loc}, append(args, x.Word(1))
+			in.SetElem(c.element)
 		}
 	case ir.DebugLabel:
 		return in.Type != ir.Void
