@@ -76,8 +76,13 @@ func checkCallers(t *testing.T, options, functions []string) {
 		t.Fatal(err)
 	}
 	input := testtool.Run(t, clang, append(options, "-emit-llvm", "-o", "-", source)...)
+	checkModule(t, input, "all")
+	checkModule(t, input, "all", "SPV_KHR_untyped_pointers")
+}
+
+func checkModule(t *testing.T, input string, extensions ...string) {
 	compile := func(flags ...string) []byte {
-		output, err := llspv.Compile(t.Context(), []byte(input), llspv.Options{Extensions: []string{"all"}, Flags: flags})
+		output, err := llspv.Compile(t.Context(), []byte(input), llspv.Options{Extensions: extensions, Flags: flags})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -88,6 +93,7 @@ func checkCallers(t *testing.T, options, functions []string) {
 	}
 	module, listing := compile(), compile("--spirv-tools-dis")
 	if known := withinValidator(listing); !bytes.Equal(known, listing) {
+		source := filepath.Join(t.TempDir(), "module.spvasm")
 		if err := os.WriteFile(source, known, 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -113,11 +113,12 @@ func (e *emitter) idOperand(op spirv.Op, args []ir.Value, i int) spirv.ID {
 // needsPointee reports whether an instruction cannot take an untyped pointer.
 func needsPointee(op spirv.Op) bool {
 	switch op {
-	case spirv.OpGroupAsyncCopy, spirv.CLPrefetch, spirv.OpCopyMemory, spirv.OpAtomicFlagTestAndSet, spirv.OpAtomicFlagClear,
-		spirv.OpCooperativeMatrixLoadKHR, spirv.OpCooperativeMatrixStoreKHR, spirv.OpSubgroupBlockPrefetchINTEL:
+	case spirv.OpGroupAsyncCopy, spirv.OpGroupWaitEvents, spirv.CLPrefetch, spirv.OpCopyMemory, spirv.OpAtomicFlagTestAndSet,
+		spirv.OpAtomicFlagClear, spirv.OpCooperativeMatrixLoadKHR, spirv.OpCooperativeMatrixStoreKHR, spirv.OpSubgroupBlockPrefetchINTEL,
+		spirv.OpGetKernelLocalSizeForSubgroupCount, spirv.OpGetKernelMaxNumSubgroups:
 		return true
 	}
-	return false
+	return op >= spirv.OpReadPipe && op <= spirv.OpCaptureEventProfilingInfo || op >= spirv.CLVloadn && op <= spirv.CLVstoreaHalfnR
 }
 
 // requireForOperands declares the capabilities that depend on types and values.

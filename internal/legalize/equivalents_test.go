@@ -87,7 +87,7 @@ var laneEquivalents = []equivalent{
 	{"%r = call T @llvm.matrix.column.major.load(ptr addrspace(1) %pa, i64 16, i1 false, i32 2, i32 2)",
 		"%r = shufflevector T %a, T %b, T <i32 0, i32 1, i32 4, i32 5>"},
 	{"%s = call elementtype({i8, [2 x T]}) ptr @llvm.structured.alloca(); store {i8, [2 x T]} zeroinitializer, ptr %s; " +
-		"%p = call ptr (ptr, ...) @llvm.structured.gep(ptr elementtype({i8, [2 x T]}) %s, i32 1, i32 1); store T %a, ptr %p; " +
+		"%p = call ptr (ptr, ...) @llvm.structured.gep(ptr elementtype({i8, [2 x T]}) %s, i64 1, i64 1); store T %a, ptr %p; " +
 		"%q = call ptr (ptr, <2 x i32>, ...) @llvm.structured.gep(ptr elementtype({i8, [2 x T]}) %s, <2 x i32> splat (i32 3), i32 1, i32 1); %r = load T, ptr %q",
 		"%r = add T %a, zeroinitializer"},
 	{packedBy("u8"), packed("%x = add T %a, zeroinitializer; ")},

@@ -4,6 +4,7 @@
 package upgrade
 
 import (
+	"math"
 	"slices"
 
 	"github.com/llspv/llspv/internal/builtin"
@@ -133,11 +134,7 @@ func (c *Call) Finish(x *ir.Interner, f *ir.Func, in *ir.Inst, operands *[]ir.Va
 		if c.element != 0 && len(args) > 0 {
 			*in = ir.Inst{Op: ir.GEP, Flags: ir.InBounds, Type: in.Type, Pos: in.Pos, Loc: in.Loc}
 			in.SetElem(c.element)
-			// After LLVM 23, a vector of flags comes before the indices.
-			if len(args) > 1 && args[1].IsConst() && x.Lanes(x.Const(args[1]).Type) > 0 {
-				args = slices.Delete(args, 1, 2)
-			}
-			args = slices.Insert(args, 1, x.Word(0))
+			args = gepOperands(x, args)
 		}
 	case ir.StructuredAlloca:
 		if c.element != 0 && len(args) == 0 {
@@ -157,6 +154,21 @@ func (c *Call) Finish(x *ir.Interner, f *ir.Func, in *ir.Inst, operands *[]ir.Va
 	}
 	*operands = args
 	return true
+}
+
+// gepOperands makes those of a getelementptr from those of llvm.structured.gep.
+func gepOperands(x *ir.Interner, args []ir.Value) []ir.Value {
+	// After LLVM 23, a vector of flags comes before the indices.
+	if len(args) > 1 && args[1].IsConst() && x.Lanes(x.Const(args[1]).Type) > 0 {
+		args = slices.Delete(args, 1, 2)
+	}
+	for i, index := range args[1:] {
+		// The intrinsic takes the number of a struct's member in any width.
+		if n, ok := x.Unsigned(index); ok && n <= math.MaxInt32 {
+			args[1+i] = x.Word(uint32(n))
+		}
+	}
+	return slices.Insert(args, 1, x.Word(0))
 }
 
 // DebugOperands cuts a debug record's operands to a value, a variable and an expression.
