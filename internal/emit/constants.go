@@ -153,7 +153,7 @@ func (e *emitter) constantGEP(c *ir.Const) spirv.ID {
 	}
 	op := chainOp(true, c.Expr.Flags&ir.InBounds != 0, e.untyped)
 	if e.untyped {
-		operands = append([]spirv.Word{e.typeID(elem)}, operands...)
+		operands = append([]spirv.Word{e.baseType(elem)}, operands...)
 	}
 	t := e.PointerTo(space, e.Indexed(elem, c.Elems[2:]))
 	if id := e.specOp(op, t, operands...); e.typeID(t) != e.typeID(c.Type) {

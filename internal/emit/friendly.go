@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/pointee"
@@ -124,6 +126,8 @@ func needsPointee(op spirv.Op) bool {
 // requireForOperands declares the capabilities that depend on types and values.
 func (e *emitter) requireForOperands(info *spirv.Instruction, result ir.Type, args []ir.Value) {
 	switch op := info.Op; {
+	case info.Class == spirv.ClassAtomic && e.t.Shader && slices.Contains([]uint32{target.Private, target.Static}, e.Space(e.typeOf(args[0]))):
+		diag.Refuse(e.Pos, "%s on an invocation's own memory has no form in a shader", info.Name)
 	case op == spirv.OpAtomicStore:
 		e.requireAtomic(op, e.typeOf(args[3]))
 	case info.Class == spirv.ClassAtomic && result != ir.Void:

@@ -74,7 +74,7 @@ func (e *emitter) gep(v ir.Value, in *ir.Inst, args []ir.Value) {
 	diag.Limit(in.Pos, "the number of a getelementptr's indices", uint64(len(indices)), spirv.MaxIndices)
 	words := e.words[:0]
 	if e.untyped {
-		words = append(words, e.typeID(elem))
+		words = append(words, e.baseType(elem))
 	}
 	words = append(words, e.address(args[0], elem))
 	for _, index := range indices {
@@ -86,6 +86,14 @@ func (e *emitter) gep(v ir.Value, in *ir.Inst, args []ir.Value) {
 		t = e.pointerTo(args[0], reached)
 	}
 	e.resultAs(t, v, in, chainOp(true, in.Flags&ir.InBounds != 0, e.untyped), words...)
+}
+
+// baseType is the type that an untyped access chain steps over. That may not be a pointer, so a number stands in for one.
+func (e *emitter) baseType(elem ir.Type) spirv.ID {
+	if e.isPointer(elem) {
+		elem = e.SizeType()
+	}
+	return e.typeID(elem)
 }
 
 // retraced finds a GEP with the fewest casts around it that adds index times stride bytes to base.
