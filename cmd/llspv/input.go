@@ -23,7 +23,7 @@ func (c contents) release() {
 
 // evict keeps a large file from counting as the process's memory. What is read again is mapped again.
 func (c contents) evict() {
-	const smallestEvicted = 4 << 20
+	const smallestEvicted = 8 << 20
 	if c.mapped && len(c.bytes) >= smallestEvicted {
 		dropPages(c.bytes)
 	}

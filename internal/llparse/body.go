@@ -11,7 +11,7 @@ import (
 type locals struct {
 	f        *ir.Func
 	byNumber []ir.Value
-	byName   map[name]ir.Value
+	byName   nameTable[ir.Value]
 	// dense is where numbers stop being kept in byNumber; they may skip, so it is set by the body's length.
 	dense      uint64
 	nextNumber uint64
@@ -41,11 +41,7 @@ func (p *parser) body(f *ir.Func) {
 	place := p.bodies[f.Index]
 	p.f, p.dense, p.nextNumber = f, uint64(place.end-place.start+len(place.params)), 0
 	p.byNumber, p.forward, p.blocks = p.byNumber[:0], p.forward[:0], p.blocks[:0]
-	// Clearing costs as much as the map ever held, so a large one is not kept.
-	if p.byName == nil || len(p.byName) > 1024 {
-		p.byName = map[name]ir.Value{}
-	}
-	clear(p.byName)
+	p.byName.clear()
 	for i, param := range place.params {
 		p.define(param.name, param.named, param.pos, f.Params[i])
 	}
@@ -74,7 +70,7 @@ func (p *parser) body(f *ir.Func) {
 
 func (p *parser) lookup(n name) ir.Value {
 	if n.text != "" || n.number >= p.dense {
-		return p.byName[n]
+		return p.byName.get(n)
 	}
 	if n.number < uint64(len(p.byNumber)) {
 		return p.byNumber[n.number]
@@ -84,7 +80,7 @@ func (p *parser) lookup(n name) ir.Value {
 
 func (p *parser) bind(n name, v ir.Value) {
 	if n.text != "" || n.number >= p.dense {
-		p.byName[n] = v
+		p.byName.set(n, v)
 		return
 	}
 	for uint64(len(p.byNumber)) <= n.number {

@@ -65,7 +65,7 @@ func (p *parser) callee(space uint32) (undeclared string) {
 	case p.peek() == '@':
 		start := p.pos
 		n := p.name()
-		if entry := p.globals[n]; entry != nil {
+		if entry := p.globals.get(n); entry != nil {
 			p.push(entry.global.Value)
 		} else if strings.HasPrefix(n.text, "llvm.") {
 			p.push(0)

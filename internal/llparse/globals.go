@@ -11,7 +11,7 @@ import (
 func (p *parser) globalRef(space uint32) ir.Value {
 	pos := p.here()
 	name := p.name()
-	entry := p.globals[name]
+	entry := p.globals.get(name)
 	if entry == nil {
 		if p.frozen {
 			diag.Fail(pos, "%s is not defined", name.spelled("@"))
@@ -24,13 +24,13 @@ func (p *parser) globalRef(space uint32) ir.Value {
 
 func (p *parser) addGlobal(name name, space uint32) *globalEntry {
 	entry := &globalEntry{name: name, global: p.x.NewGlobal(name.text, space)}
-	p.globals[name], p.globalOrder = entry, append(p.globalOrder, entry)
+	p.globals.set(name, entry)
 	return entry
 }
 
 // defineGlobal gives the global of that name the properties of head.
 func (p *parser) defineGlobal(name name, space uint32, head *ir.Global) *ir.Global {
-	entry := p.globals[name]
+	entry := p.globals.get(name)
 	if entry == nil {
 		entry = p.addGlobal(name, space)
 	}

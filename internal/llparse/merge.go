@@ -91,7 +91,7 @@ func (p *parser) useMergedNodes() {
 			}
 		}
 	}
-	for _, entry := range p.globalOrder {
+	for entry := range p.globals.values {
 		for i, a := range entry.global.Attached {
 			entry.global.Attached[i].Node = p.canonical(a.Node)
 		}

@@ -16,15 +16,13 @@ type Reader struct {
 	input   string
 	workers int
 	layout  ir.Layout
-	types   map[name]*typeEntry
-	globals map[name]*globalEntry
+	types   nameTable[*typeEntry]
+	globals nameTable[*globalEntry]
 	groups  map[uint64]*ir.Attrs
 	bodies  []body    // by function
 	merged  []ir.Meta // by node index: the equal node that stands for it; nil if there are none
 
 	// The lists below are only for Read.
-	typeOrder    []*typeEntry
-	globalOrder  []*globalEntry
 	groupUses    []groupUse
 	nodeUses     []nodeUse
 	definitions  [][]definition
@@ -91,8 +89,7 @@ func (r *Reader) newParser(x *ir.Interner, frozen bool) *parser {
 
 // Read reads the module's skeleton into x's module. The IR refers to src, which must not change.
 func Read(x *ir.Interner, src string, workers int) *Reader {
-	r := &Reader{input: src, workers: workers, types: map[name]*typeEntry{}, globals: map[name]*globalEntry{},
-		groups: map[uint64]*ir.Attrs{}}
+	r := &Reader{input: src, workers: workers, groups: map[uint64]*ir.Attrs{}}
 	p := r.newParser(x, false)
 	p.moveTo(len(src) - len(strings.TrimPrefix(src, "\uFEFF")))
 	for count := 0; p.pos < len(src); count++ {
@@ -196,12 +193,12 @@ func (p *parser) useListOrder() {
 }
 
 func (p *parser) finish() {
-	for _, entry := range p.typeOrder {
+	for entry := range p.types.values {
 		if !entry.defined {
 			diag.Fail(entry.pos, "the type %s is not defined", entry.name.spelled("%"))
 		}
 	}
-	for _, entry := range p.globalOrder {
+	for entry := range p.globals.values {
 		if !entry.defined {
 			diag.Fail(entry.global.Pos, "%s is not defined", entry.name.spelled("@"))
 		}

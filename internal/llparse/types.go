@@ -225,13 +225,13 @@ func (p *parser) funcType(result ir.Type) ir.Type {
 func (p *parser) namedType() *typeEntry {
 	pos := p.here()
 	name := p.name()
-	entry := p.types[name]
+	entry := p.types.get(name)
 	if entry == nil {
 		if p.frozen {
 			diag.Fail(pos, "the type %s is not defined", name.spelled("%"))
 		}
 		entry = &typeEntry{name: name, t: p.x.NamedStruct(name.text), pos: pos}
-		p.types[name], p.typeOrder = entry, append(p.typeOrder, entry)
+		p.types.set(name, entry)
 	}
 	return entry
 }
