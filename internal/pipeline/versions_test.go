@@ -2,8 +2,10 @@ package pipeline_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,9 +24,9 @@ func clang(t testing.TB, version int, source string, flags ...string) []byte {
 }
 
 func compile(t testing.TB, input []byte, options pipeline.Options) ([]byte, *diag.Error) {
-	binary, failure := pipeline.Compile(t.Context(), input, &options)
+	compiled, failure := pipeline.Compile(t.Context(), input, &options)
 	var module bytes.Buffer
-	if _, err := binary.WriteTo(&module); err != nil {
+	if _, err := compiled.WriteTo(&module); err != nil {
 		t.Fatal(err)
 	}
 	return module.Bytes(), failure
@@ -78,6 +80,39 @@ func TestBitcodeAndItsTextGiveTheSameBytes(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestSamplesAsBitcode(t *testing.T) {
+	options, assembled := withDebugInfo(), 0
+	if err := options.Extensions.Apply("all"); err != nil {
+		t.Fatal(err)
+	}
+	for _, sample := range testtool.Samples(t) {
+		assembler := exec.Command(testtool.Need(t, "llvm-as-22"))
+		assembler.Stdin = bytes.NewReader(sample)
+		bitcode, err := assembler.Output()
+		if err != nil {
+			continue // it is invalid on purpose, or of another version
+		}
+		assembled++
+		want, wantFailure := compile(t, convert(t, "llvm-dis-22", bitcode), options)
+		for _, input := range [][]byte{bitcode, wrapped(bitcode)} {
+			if got, failure := compile(t, input, options); !bytes.Equal(got, want) {
+				t.Errorf("the modules differ, with the errors %v and %v, for\n%s", failure, wantFailure, sample)
+			}
+		}
+	}
+	if assembled < 30 {
+		t.Errorf("only %d samples were assembled", assembled)
+	}
+}
+
+// wrapped has the header that LLVM writes for Darwin: a magic number, a version, an offset, a size and a processor.
+func wrapped(bitcode []byte) (file []byte) {
+	for _, word := range []uint32{0x0B17C0DE, 0, 20, uint32(len(bitcode)), 0} {
+		file = binary.LittleEndian.AppendUint32(file, word)
+	}
+	return append(file, bitcode...)
 }
 
 func TestPrintedIRGivesTheSameModule(t *testing.T) {

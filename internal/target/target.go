@@ -184,7 +184,7 @@ const defaultLayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v25
 
 // Layout is the module's data layout, or the target's if it has none. A kernel's pointers are the target's.
 func (t *Target) Layout(m *ir.Module) ir.Layout {
-	if m.DataLayout == "" {
+	if m.DataLayout == "" || m.DataLayout == "G1" { // which LLVM's tools put in the place of none
 		m.DataLayout = defaultLayout
 		if t.Bits == 32 {
 			m.DataLayout += "-p:32:32"
