@@ -22,11 +22,21 @@ Description: compiler from LLVM IR to SPIR-V
  With /usr/lib/llspv/bin first on the PATH, it stands in for llvm-spirv.
 `
 
+// translatorLinks has a name for each version of clang too, as clang looks for its own version's first.
+func translatorLinks() []file {
+	const oldest, newest, command = 14, 23, "../../../bin/llspv"
+	links := []file{{path: "llvm-spirv", target: command}}
+	for version := oldest; version <= newest; version++ {
+		links = append(links, file{path: fmt.Sprint("llvm-spirv-", version), target: command})
+	}
+	return links
+}
+
 // debianPackage is an ar archive in the format of deb(5). Go and Debian agree on the names amd64 and arm64.
 func debianPackage(arch string, program file, documents []file) file {
 	contents := slices.Concat(
 		under("./usr/bin", []file{program}),
-		[]file{{path: "./usr/lib/llspv/bin/llvm-spirv", target: "../../../bin/llspv"}},
+		under("./usr/lib/llspv/bin", translatorLinks()),
 		under("./usr/share", shellSupport()),
 		under("./usr/share/doc/llspv", documents),
 		[]file{{path: "./usr/share/doc/llspv/copyright", target: "LICENSE"}})
