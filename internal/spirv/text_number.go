@@ -15,6 +15,12 @@ type numberType struct {
 }
 
 func (p *printer) number(t numberType, words []Word, isCase bool) {
+	if len(words) > 2 && p.dialect == Assembler { // which has no such literals, but takes raw words
+		for _, w := range words {
+			p.word("!" + strconv.FormatUint(uint64(w), 10))
+		}
+		return
+	}
 	if len(words) > 2 {
 		wide := new(big.Int)
 		for i := len(words) - 1; i >= 0; i-- {

@@ -1,0 +1,34 @@
+package llspv_test
+
+import (
+	"bytes"
+	"fmt"
+	"os/exec"
+	"testing"
+
+	"github.com/llspv/llspv"
+	"github.com/llspv/llspv/internal/testtool"
+)
+
+func TestAssemblyGivesTheSameModule(t *testing.T) {
+	const headerBytes, minorVersionAt = 20, 5
+	compiled := 0
+	for _, sample := range testtool.Samples(t) {
+		module, err := llspv.Compile(t.Context(), sample, llspv.Options{Flags: []string{"-g"}})
+		if err != nil {
+			continue
+		}
+		compiled++
+		assembler := exec.Command(testtool.Need(t, "spirv-as"), "--preserve-numeric-ids", "-", "-o", "-",
+			"--target-env", fmt.Sprint("spv1.", module[minorVersionAt]))
+		assembler.Stdin = bytes.NewReader(compile(t, sample, llspv.Options{Flags: []string{"-g", "--spirv-tools-dis"}}))
+		if got, err := assembler.CombinedOutput(); err != nil {
+			t.Errorf("%v: %s\n%s", err, got, sample)
+		} else if !bytes.Equal(got[headerBytes:], module[headerBytes:]) {
+			t.Errorf("the modules differ for\n%s", sample)
+		}
+	}
+	if compiled < 30 {
+		t.Errorf("only %d samples compile", compiled)
+	}
+}
