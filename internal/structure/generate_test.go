@@ -17,7 +17,7 @@ type program struct {
 
 const variables = 4
 
-const prelude = `target triple = "spirv1.6-unknown-vulkan1.3-library"
+const prelude = `target triple = "spirv1.6-unknown-vulkan1.3-compute"
 declare token @llvm.experimental.convergence.anchor()
 define internal i32 @observe(i32 %x) convergent {
   %y = xor i32 %x, 21

@@ -54,7 +54,11 @@ func checkMeaning(t *testing.T, module string, functions int) string {
 			t.Fatalf("the trace was %s, and is %s", before[i], after[i])
 		}
 	}
-	binary, err := pipeline.Compile(context.Background(), []byte(module), &pipeline.Options{})
+	entry := `define void @main() convergent "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {` + "\n"
+	for f := range functions {
+		entry += fmt.Sprintf("call i32 @f%d(i32 0)\n", f)
+	}
+	binary, err := pipeline.Compile(context.Background(), []byte(module+entry+"ret void\n}\n"), &pipeline.Options{})
 	if err != nil {
 		t.Fatalf("in %s: %s\n%s", err.Function, err.Message, err.Hint)
 	}
@@ -62,7 +66,10 @@ func checkMeaning(t *testing.T, module string, functions int) string {
 	if _, err := binary.WriteTo(&words); err != nil {
 		t.Fatal(err)
 	}
-	testtool.Validate(t, words.Bytes(), "--target-env", "spv1.6")
+	if words.Len() < len(printed)/8 {
+		t.Fatalf("a module of %d bytes cannot hold these functions", words.Len())
+	}
+	testtool.Validate(t, words.Bytes(), "--target-env", "vulkan1.3")
 	return printed
 }
 
