@@ -46,10 +46,12 @@ func Prepare(x *ir.Interner, t *target.Target) *Shared {
 		if g.ThreadLocal && !t.Shader {
 			diag.Refuse(g.Pos, "%s is thread-local, which has no form in a kernel", g.Spelled())
 		}
-		return strings.HasPrefix(g.Name, "llvm.")
+		return isReserved(g)
 	})
 	return s
 }
+
+func isReserved(g *ir.Global) bool { return strings.HasPrefix(g.Name, "llvm.") }
 
 // entries yields the members of each struct in the array that g holds.
 func entries(x *ir.Interner, g *ir.Global) func(yield func([]ir.Value) bool) {

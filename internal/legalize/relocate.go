@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/flow"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/target"
@@ -121,6 +122,13 @@ func (r *relocation) findSources() {
 	}
 	for _, f := range r.Funcs {
 		c.Of(nil, f.Value)
+		for _, in := range f.All {
+			for _, arg := range f.Args(in) {
+				if g := r.GlobalOf(arg); g != nil && g.Func == nil && isReserved(g) {
+					diag.Fail(in.Pos, "%s is for LLVM's own use, and code cannot name it", g.Spelled())
+				}
+			}
+		}
 	}
 	r.sources = make([]sources, c.Count())
 	r.sources[c.Memory()] = escapes
