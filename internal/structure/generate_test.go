@@ -227,16 +227,13 @@ func (n *nest) statement(in exits, depth int) {
 
 var tokenText = regexp.MustCompile(`(?m)^.*anchor\(\)$| \[ "convergencectrl".*$`)
 
-// runnable is a module with a main that prints what its first functions, f0 and on, give for a few seeds.
+// runnable is a module with a main that prints what f0 gives for a few seeds.
 // It has no tokens, as LLVM refuses most of those that graph writes.
-func runnable(module string, functions int) string {
-	var text strings.Builder
-	text.WriteString(tokenText.ReplaceAllString(module, ""))
-	text.WriteString("declare i32 @printf(ptr, ...)\n@format = constant [8 x i8] c\"f%d %x\\0A\\00\"\ndefine i32 @main() {\n")
-	for f := range functions {
-		for seed := range 4 {
-			fmt.Fprintf(&text, "  %%r%d.%d = call i32 @f%[1]d(i32 %[2]d)\n  call i32 (ptr, ...) @printf(ptr @format, i32 %[1]d, i32 %%r%[1]d.%[2]d)\n", f, seed)
-		}
+func runnable(module string) string {
+	text := tokenText.ReplaceAllString(module, "") +
+		"declare i32 @printf(ptr, ...)\n@format = constant [4 x i8] c\"%x\\0A\\00\"\ndefine i32 @main() {\n"
+	for seed := range 4 {
+		text += fmt.Sprintf("  %%r%d = call i32 @f0(i32 %[1]d)\n  call i32 (ptr, ...) @printf(ptr @format, i32 %%r%[1]d)\n", seed)
 	}
-	return text.String() + "  ret i32 0\n}\n"
+	return text + "  ret i32 0\n}\n"
 }

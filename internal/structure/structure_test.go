@@ -15,50 +15,40 @@ import (
 	"github.com/llspv/llspv/internal/testtool"
 )
 
-// The defaults are small because spirv-val takes minutes on a module of large graphs.
 var (
-	graphs    = flag.Int("graphs", 100, "the number of random graphs of each kind")
-	maxBlocks = flag.Int("blocks", 40, "the most blocks in a random graph")
+	graphs    = flag.Int("graphs", 60, "the number of random graphs of each kind")
+	maxBlocks = flag.Int("blocks", 100, "the most blocks in a random graph")
 )
 
-const batch = 10
-
-// eachBatch makes modules of functions f0, f1... of up to maxBlocks blocks, half of them small.
-func eachBatch(t *testing.T, generate func(name string, seed uint64, blocks int) string, check func(t *testing.T, module string)) {
-	for first := 0; first < *graphs; first += batch {
-		t.Run(fmt.Sprint(first), func(t *testing.T) {
-			module := prelude
-			for i := range batch {
-				seed := first + i
-				module += generate(fmt.Sprint("f", i), uint64(seed), 2+seed*37%[]int{*maxBlocks - 1, 23}[seed%2])
-			}
-			check(t, module+hints)
+// eachGraph makes modules with a function f0 of up to maxBlocks blocks, half of them small.
+func eachGraph(t *testing.T, generate func(name string, seed uint64, blocks int) string, check func(t *testing.T, module string)) {
+	for seed := range *graphs {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			check(t, prelude+generate("f0", uint64(seed), 2+seed*37%[]int{*maxBlocks - 1, 23}[seed%2])+hints)
 		})
 	}
 }
 
-// checkMeaning structures a module's first functions, and returns the result. They must take the same paths
+const entry = `define void @main() convergent "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  call i32 @f0(i32 0)
+  ret void
+}`
+
+// checkMeaning structures a module, and returns the result. Its function must take the same paths
 // as before, and the module must compile to a valid one.
-func checkMeaning(t *testing.T, module string, functions int) string {
+func checkMeaning(t *testing.T, module string) string {
 	b := lli.Read(t, module)
 	lli.Each(t, b, inline.Promote)
 	lli.Each(t, b, structure.Run)
 	printed := b.Print()
-	before := strings.Split(lli.Run(t, runnable(module, functions), "-force-interpreter"), "\n")
-	after := strings.Split(lli.Run(t, runnable(printed, functions), "-force-interpreter"), "\n")
-	if len(before) != 4*functions+1 || len(after) != len(before) {
-		t.Fatalf("%d functions printed %d lines before, and %d after", functions, len(before)-1, len(after)-1)
+	before, after := lli.Run(t, runnable(module), "-force-interpreter"), lli.Run(t, runnable(printed), "-force-interpreter")
+	if before == "" || before != after {
+		t.Fatalf("the traces were %q, and are %q", before, after)
 	}
-	for i := range before {
-		if before[i] != after[i] {
-			t.Fatalf("the trace was %s, and is %s", before[i], after[i])
-		}
-	}
-	entry := `define void @main() convergent "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {` + "\n"
-	for f := range functions {
-		entry += fmt.Sprintf("call i32 @f%d(i32 0)\n", f)
-	}
-	binary, err := pipeline.Compile(context.Background(), []byte(module+entry+"ret void\n}\n"), &pipeline.Options{})
+	var options pipeline.Options
+	options.StripNames = true // spirv-val takes seconds to tell equal names apart
+	binary, err := pipeline.Compile(context.Background(), []byte(module+entry), &options)
 	if err != nil {
 		t.Fatalf("in %s: %s\n%s", err.Function, err.Message, err.Hint)
 	}
@@ -66,7 +56,7 @@ func checkMeaning(t *testing.T, module string, functions int) string {
 	if _, err := binary.WriteTo(&words); err != nil {
 		t.Fatal(err)
 	}
-	if words.Len() < len(printed)/8 {
+	if words.Len() < len(printed)/16 {
 		t.Fatalf("a module of %d bytes cannot hold these functions", words.Len())
 	}
 	testtool.Validate(t, words.Bytes(), "--target-env", "vulkan1.3")
@@ -74,15 +64,13 @@ func checkMeaning(t *testing.T, module string, functions int) string {
 }
 
 func TestRandomGraphs(t *testing.T) {
-	eachBatch(t, graph, func(t *testing.T, module string) { checkMeaning(t, module, batch) })
+	eachGraph(t, graph, func(t *testing.T, module string) { checkMeaning(t, module) })
 }
 
 func TestStructuredInputNeedsNoGuard(t *testing.T) {
-	eachBatch(t, structured, func(t *testing.T, module string) {
-		for function := range strings.SplitSeq(checkMeaning(t, module, batch), "define ") {
-			if strings.Contains(function, "icmp eq") {
-				t.Errorf("there is a guard in %s", function)
-			}
+	eachGraph(t, structured, func(t *testing.T, module string) {
+		if printed := checkMeaning(t, module); strings.Contains(printed, "icmp eq") {
+			t.Errorf("there is a guard in %s", printed)
 		}
 	})
 }
