@@ -13,14 +13,13 @@ func (e *emitter) offers(d spirv.Decoration) bool { return e.t.Offers(spirv.Kind
 // first of each kind, so those that the user listed come before those that follow from flags.
 func (e *emitter) decorateResult(v ir.Value, in *ir.Inst, op spirv.Op, id spirv.ID) {
 	if attached := e.f.Attachments(v); attached != nil {
-		e.decorateAttached(e.w.Open(), id, attached)
+		e.decorateAttached(decorated{e.w.Open(), id, op, in.Type}, attached)
 		e.decorateAccuracy(id, attached)
 		if in.Op != ir.Load || in.Order != ir.NotAtomic {
 			e.decorateAliasing(id, op, attached)
 		}
 	}
-	if in.Flags&(ir.NSW|ir.NUW) != 0 && e.marksWraps &&
-		(op == spirv.OpIAdd || op == spirv.OpISub || op == spirv.OpIMul || op == spirv.OpShiftLeftLogical) {
+	if in.Flags&(ir.NSW|ir.NUW) != 0 && e.marksWraps && canWrap(op) {
 		if in.Flags&ir.NSW != 0 {
 			e.w.Decorate(id, spirv.DecorationNoSignedWrap)
 		}
@@ -95,13 +94,13 @@ func (e *emitter) decorateAccuracy(id spirv.ID, attached ir.Attachments) {
 }
 
 // decorateAttached writes what the metadata of a global or an instruction asks for.
-func (e *emitter) decorateAttached(d *spirv.Draft, id spirv.ID, attached ir.Attachments) {
+func (e *emitter) decorateAttached(on decorated, attached ir.Attachments) {
 	for _, a := range attached {
 		switch {
 		case a.Kind == "spirv.Decorations":
-			e.decorateListed(d, id, a.Node)
+			e.decorateListed(on, a.Node)
 		case a.Kind == "io_pipe_id" && e.offers(spirv.DecorationIOPipeStorageALTERA):
-			e.w.DecorateIn(d, id, spirv.DecorationIOPipeStorageALTERA, spirv.AppendLiteral(nil, e.numberAt(a.Node, 0))...)
+			e.w.DecorateIn(on.draft, on.id, spirv.DecorationIOPipeStorageALTERA, spirv.AppendLiteral(nil, e.numberAt(a.Node, 0))...)
 		}
 	}
 }
@@ -110,15 +109,15 @@ func (e *emitter) decorateAttached(d *spirv.Draft, id spirv.ID, attached ir.Atta
 func (e *emitter) numberAt(tuple ir.Meta, i int) uint32 { return uint32(e.IntOf(e.Node(tuple).At(i))) }
 
 // decorateListed takes a list of decorations, each a number and its operands.
-func (e *emitter) decorateListed(d *spirv.Draft, id spirv.ID, list ir.Meta) {
+func (e *emitter) decorateListed(on decorated, list ir.Meta) {
 	for ref := range e.Node(list).Elements {
 		n := e.Node(ref)
-		e.decorateAsListed(d, id, n, n.Len())
+		e.decorateAsListed(on, n, n.Len())
 	}
 }
 
 // decorateAsListed reads the decoration from n's elements before end.
-func (e *emitter) decorateAsListed(d *spirv.Draft, id spirv.ID, n *ir.Node, end int) {
+func (e *emitter) decorateAsListed(on decorated, n *ir.Node, end int) {
 	number, ok := e.Unsigned(n.At(0).Const())
 	decoration, info := spirv.Decoration(number), spirv.KindDecoration.Enumerant(uint32(number))
 	switch {
@@ -126,12 +125,12 @@ func (e *emitter) decorateAsListed(d *spirv.Draft, id spirv.ID, n *ir.Node, end 
 		diag.Fail(e.Pos, "a decoration must start with its number")
 	case info == nil:
 		diag.Refuse(e.Pos, "%d is no decoration that llspv knows", number)
-	case decoration == spirv.DecorationSpecId:
-		diag.Fail(e.Pos, "SpecId is only for what __spirv_SpecConstant makes")
-	case decoration.IsHint() && !e.t.Attains(spirv.KindDecoration, uint32(decoration)):
-	case decoration == spirv.DecorationLinkageAttributes && id != spirv.Self: // a function's follows from the IR
+	case decoration.IsHint() && (!e.t.Attains(spirv.KindDecoration, uint32(decoration)) || !e.takes(on, decoration)):
+	case !e.takes(on, decoration):
+		diag.Refuse(e.Pos, "the decoration %s cannot stand on this %v", info.Name, on.op)
+	case decoration == spirv.DecorationLinkageAttributes && on.id != spirv.Self: // a function's follows from the IR
 	default:
-		e.w.DecorateIn(d, id, decoration, e.listedOperands(info, n, 1, end)...)
+		e.w.DecorateIn(on.draft, on.id, decoration, e.listedOperands(info, n, 1, end)...)
 	}
 }
 

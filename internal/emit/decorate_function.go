@@ -9,7 +9,7 @@ import (
 )
 
 func (e *emitter) decorateFunction(f *ir.Func, id spirv.ID) {
-	e.decorateAttached(e.w.Open(), id, f.Attached)
+	e.decorateAttached(decorated{e.w.Open(), id, spirv.OpFunction, f.Result}, f.Attached)
 	if e.t.Shader {
 		return
 	}
@@ -78,7 +78,7 @@ func (e *emitter) decorateByStrings(id spirv.ID, attrs *ir.Attrs) {
 
 func (e *emitter) decorateParam(f *ir.Func, i int, t ir.Type, id spirv.ID) {
 	of := func(kind string) ir.Meta { return e.Node(f.Attached.Find(kind)).At(i) }
-	e.decorateListed(e.w.Open(), id, of("spirv.ParameterDecorations"))
+	e.decorateListed(decorated{e.w.Open(), id, spirv.OpFunctionParameter, t}, of("spirv.ParameterDecorations"))
 	if e.t.Shader {
 		return
 	}

@@ -56,7 +56,7 @@ func (e *emitter) cacheControlled(pointer spirv.ID, t ir.Type, operand int, atta
 			}
 			e.w.Result(chainOp(true, false, e.untyped), e.valueType(t), controlled, operands...)
 		}
-		e.decorateAsListed(e.w.Open(), controlled, n, n.Len()-1)
+		e.decorateAsListed(decorated{e.w.Open(), controlled, spirv.OpPtrAccessChain, t}, n, n.Len()-1)
 	}
 	return controlled
 }

@@ -42,7 +42,7 @@ func (e *emitter) variable(g *ir.Global) {
 	}
 	e.decorateAlignment(&d, spirv.Self, g.Align)
 	e.decorateLinkage(&d, spirv.Self, g, g.Init != 0)
-	e.decorateAttached(&d, spirv.Self, g.Attached)
+	e.decorateAttached(decorated{&d, spirv.Self, spirv.OpVariable, e.typeOf(g.Value)}, g.Attached)
 	var init spirv.ID
 	if g.Init != 0 && !e.IsUndef(g.Init) && (!e.IsZero(g.Init) || e.hasNull(g.Type)) {
 		init = e.constantAs(g.Init, g.Type)

@@ -86,7 +86,7 @@ func (e *emitter) requireImage(t ir.Type) {
 func (e *emitter) shaderVariable(g *ir.Global) {
 	var d spirv.Draft
 	e.w.NameIn(&d, spirv.Self, g.Name)
-	e.decorateAttached(&d, spirv.Self, g.Attached)
+	e.decorateAttached(decorated{&d, spirv.Self, spirv.OpVariable, e.typeOf(g.Value)}, g.Attached)
 	if g.Init == 0 && !e.t.Library {
 		diag.Refuse(g.Pos, "%s is defined elsewhere, which only a library can have", g.Spelled())
 	}

@@ -206,13 +206,14 @@ func (s *structurizer) fallThroughs(b ir.Block, targets []ir.Block, in scope) ma
 	fallsTo := map[ir.Block]ir.Block{}
 	for _, to := range children {
 		n := &s.nodes[to]
-		if _, isTarget := isCase[to]; !isTarget || n.apart || n.convergent || len(feeders[to]) != 1 || to == lastJoin && !passed {
-			continue
+		if _, isTarget := isCase[to]; isTarget && !n.apart && !n.convergent && len(feeders[to]) == 1 && (to != lastJoin || passed) {
+			from := feeders[to][0]
+			if _, taken := fallsTo[from]; isCase[from] && !taken {
+				fallsTo[from], isCase[to], n.apart = to, true, true
+			}
 		}
-		from := feeders[to][0]
-		if _, taken := fallsTo[from]; isCase[from] && !taken {
-			fallsTo[from], isCase[to], n.apart = to, true, true
-		}
+		// An earlier join that is no case is on a path that passes the last one by.
+		passed = passed || !n.arm && !n.apart
 	}
 	return fallsTo
 }

@@ -146,7 +146,7 @@ func (s *structurizer) movable(root ir.Block) bool {
 // mainExit is the root that had best follow the loop, or None if that is a block further on.
 func (s *structurizer) mainExit(loop ir.Block, roots []ir.Block) ir.Block {
 	g := &s.g
-	heaviest, leaving := cfg.None, cfg.None
+	heaviest, leaving, last := cfg.None, cfg.None, cfg.None
 	for _, root := range roots {
 		leaves, feeds := false, false
 		for _, to := range s.frontiers.Of(root) {
@@ -164,12 +164,16 @@ func (s *structurizer) mainExit(loop ir.Block, roots []ir.Block) ir.Block {
 			return cfg.None
 		case leaves:
 			leaving = root
+		case slices.Contains(g.Succs(g.Idom[root]), loop) && s.nodes[loop].latches == 1:
+			last = root // only a latch that leaves for the merge can be in a continue construct
 		case heaviest == cfg.None || g.Weight(root) >= g.Weight(heaviest):
 			heaviest = root
 		}
 	}
-	if leaving != cfg.None {
-		return leaving
+	for _, root := range [...]ir.Block{leaving, last} {
+		if root != cfg.None {
+			return root
+		}
 	}
 	return heaviest
 }

@@ -1,0 +1,53 @@
+package emit
+
+import (
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// decorated is what the IR lists decorations for: an id, the instruction that defines it, and its type.
+type decorated struct {
+	draft *spirv.Draft
+	id    spirv.ID
+	op    spirv.Op
+	t     ir.Type
+}
+
+// takes reports whether the specification allows a decoration there.
+func (e *emitter) takes(on decorated, d spirv.Decoration) bool {
+	isVariable := on.op == spirv.OpVariable || on.op == spirv.OpUntypedVariableKHR
+	isObject := isVariable || on.op == spirv.OpFunctionParameter && e.isPointer(on.t)
+	isInterface := isObject && (e.Space(on.t) == target.Input || e.Space(on.t) == target.Output)
+	switch d {
+	case spirv.DecorationBlock, spirv.DecorationBufferBlock, spirv.DecorationGLSLShared, spirv.DecorationGLSLPacked, spirv.DecorationCPacked,
+		spirv.DecorationRowMajor, spirv.DecorationColMajor, spirv.DecorationMatrixStride, spirv.DecorationArrayStride,
+		spirv.DecorationOffsetIdEXT, spirv.DecorationArrayStrideIdEXT, spirv.DecorationUTFEncodedKHR:
+		return false // they are for types and members
+	case spirv.DecorationSpecId, spirv.DecorationAliasScopeINTEL, spirv.DecorationNoAliasINTEL, spirv.DecorationConditionalINTEL,
+		spirv.DecorationBindlessSamplerNV, spirv.DecorationBindlessImageNV, spirv.DecorationBoundSamplerNV, spirv.DecorationBoundImageNV:
+		return false // they need instructions that a list cannot name
+	case spirv.DecorationBuiltIn, spirv.DecorationInvariant, spirv.DecorationConstant, spirv.DecorationLocation, spirv.DecorationIndex,
+		spirv.DecorationBinding, spirv.DecorationDescriptorSet, spirv.DecorationInputAttachmentIndex:
+		return isVariable
+	case spirv.DecorationRestrict, spirv.DecorationAliased, spirv.DecorationVolatile, spirv.DecorationCoherent,
+		spirv.DecorationRestrictPointer, spirv.DecorationAliasedPointer:
+		return isObject
+	case spirv.DecorationNoPerspective, spirv.DecorationFlat, spirv.DecorationPatch, spirv.DecorationCentroid, spirv.DecorationSample,
+		spirv.DecorationStream, spirv.DecorationComponent, spirv.DecorationXfbBuffer, spirv.DecorationXfbStride, spirv.DecorationPerPrimitiveEXT:
+		return isInterface
+	case spirv.DecorationNonWritable, spirv.DecorationNonReadable:
+		return isObject && e.t.Shader && !isInterface
+	case spirv.DecorationUniform, spirv.DecorationUniformId:
+		return on.op != spirv.OpFunction
+	case spirv.DecorationFPRoundingMode:
+		return on.op >= spirv.OpConvertFToU && on.op <= spirv.OpConvertUToF || on.op == spirv.OpFConvert
+	case spirv.DecorationNoSignedWrap, spirv.DecorationNoUnsignedWrap:
+		return canWrap(on.op)
+	}
+	return true
+}
+
+func canWrap(op spirv.Op) bool {
+	return op == spirv.OpIAdd || op == spirv.OpISub || op == spirv.OpIMul || op == spirv.OpShiftLeftLogical
+}
