@@ -29,11 +29,8 @@ func (e *emitter) atomic(v ir.Value, in *ir.Inst, args []ir.Value) {
 		op = updateOps[in.RMW()]
 	}
 	space := e.Space(e.typeOf(pointer))
-	if space == target.Constant || space == target.Input {
-		diag.Refuse(in.Pos, "an atomic in address space %d has no form in SPIR-V", space)
-	}
 	e.requireAtomic(op, t)
-	address, scope := e.address(pointer, t), e.scope(in)
+	address, scope := e.atomicAddress(pointer, t), e.scope(in)
 	switch in.Op {
 	case ir.Load:
 		e.result(v, in, op, address, scope, e.semantics(in, in.Order, space))
@@ -51,6 +48,20 @@ func (e *emitter) atomic(v ir.Value, in *ir.Inst, args []ir.Value) {
 			e.operand(args[2]), expected)
 		e.result(v, in, spirv.OpCompositeConstruct, old, e.w.Value(spirv.OpIEqual, e.valueType(ir.I1), old, expected))
 	}
+}
+
+// atomicAddress is a pointer to t, in a storage class that has atomics.
+func (e *emitter) atomicAddress(pointer ir.Value, t ir.Type) spirv.ID {
+	id, space := e.address(pointer, t), e.Space(e.typeOf(pointer))
+	switch space {
+	case target.Constant, target.Input, target.Code:
+		diag.Refuse(e.Pos, "an atomic in address space %d has no form in SPIR-V", space)
+	case target.DeviceOnly, target.HostOnly:
+		for _, step := range e.spaceCasts(space, target.Global) {
+			id = e.w.Value(step.op, e.valueType(e.PointerTo(step.space, t)), id)
+		}
+	}
+	return id
 }
 
 // successOrder is at least the order on failure, as SPIR-V demands and LLVM does not.

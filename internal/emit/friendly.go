@@ -101,6 +101,8 @@ func (e *emitter) idOperand(op spirv.Op, args []ir.Value, i int) spirv.ID {
 	switch arg := args[i]; {
 	case op.NamesFunction() && e.FuncOf(arg) != nil:
 		return e.globalID(e.GlobalOf(arg))
+	case i == 0 && !e.t.Shader && op.Info().Class == spirv.ClassAtomic && e.isPointer(e.typeOf(arg)) && !(e.untyped && needsPointee(op)):
+		return e.atomicAddress(arg, pointee.Of(e.Module, e.typeOf(arg)))
 	case op == spirv.OpMaskedGatherINTEL && i == 0:
 		return e.pointerVector(arg, e.typeOf(args[3]))
 	case op == spirv.OpMaskedScatterINTEL && i == 1:

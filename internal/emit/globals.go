@@ -32,6 +32,9 @@ func (e *emitter) variable(g *ir.Global) {
 	if space == target.Private || space == target.Generic || space == target.Code {
 		diag.Refuse(g.Pos, "%s is in address space %d, where SPIR-V has no global variables", g.Spelled(), space)
 	}
+	if space == target.Input && g.Init != 0 && !e.IsUndef(g.Init) {
+		diag.Refuse(g.Pos, "%s is an input, which can have no initializer in SPIR-V", g.Spelled())
+	}
 	var d spirv.Draft
 	e.w.NameIn(&d, spirv.Self, g.Name)
 	if g.Constant {
