@@ -65,7 +65,12 @@ func (e *emitter) appendOperands(words []spirv.Word, info *spirv.Instruction, ar
 			diag.Fail(e.Pos, "%s has too many operands", info.Name)
 		}
 		if kind == spirv.KindIdScope {
-			e.checkScope(info, arg)
+			words = append(words, e.scopeOperand(info, arg))
+			continue
+		}
+		if kind == spirv.KindIdMemorySemantics {
+			words = append(words, e.semanticsOperand(info.Op, args, i))
+			continue
 		}
 		if kind.Category() == spirv.CategoryId {
 			id := e.idOperand(info.Op, args, i)
@@ -87,14 +92,6 @@ func (e *emitter) appendOperands(words []spirv.Word, info *spirv.Instruction, ar
 		diag.Fail(e.Pos, "%s lacks an operand", info.Name)
 	}
 	return words
-}
-
-func (e *emitter) checkScope(info *spirv.Instruction, arg ir.Value) {
-	scope, known := e.Unsigned(arg)
-	if known && (scope > spirv.ScopeShaderCallKHR ||
-		scope != spirv.ScopeSubgroup && info.Op >= spirv.OpGroupNonUniformElect && info.Op <= spirv.OpGroupNonUniformQuadSwap) {
-		diag.Fail(e.Pos, "%s cannot have the scope %d", info.Name, scope)
-	}
 }
 
 func (e *emitter) idOperand(op spirv.Op, args []ir.Value, i int) spirv.ID {
