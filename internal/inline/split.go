@@ -105,7 +105,7 @@ func (p *promoter) read(a address, t ir.Type) ir.Value {
 	if found == nil {
 		info := p.Info(t)
 		return p.Build(t, func(i int) ir.Value {
-			return p.read(address{a.of, a.offset + p.memberOffset(info, uint64(i))}, info.Member(uint64(i)))
+			return p.read(address{a.of, a.offset + p.MemberOffset(info, uint64(i))}, info.Member(uint64(i)))
 		})
 	}
 	x := p.Load(found.t, found.slot, ir.Access{})
@@ -123,7 +123,7 @@ func (p *promoter) write(a address, x ir.Value) {
 	switch found, lane := p.locate(a, t); {
 	case found == nil:
 		for i, member := range p.Members(x) {
-			p.write(address{a.of, a.offset + p.memberOffset(p.Info(t), uint64(i))}, member)
+			p.write(address{a.of, a.offset + p.MemberOffset(p.Info(t), uint64(i))}, member)
 		}
 	case lane == wholePart:
 		p.Store(p.Cast(ir.Bitcast, x, found.t), found.slot, ir.Access{})

@@ -118,21 +118,11 @@ func (p *promoter) eachPart(t ir.Type, offset uint64, yield func(t ir.Type, offs
 	}
 	p.Charge(p.F.Pos, min(info.Count(), maxOpaqueParts)/64)
 	for i := range info.Count() {
-		if i > maxOpaqueParts || !p.eachPart(info.Member(i), offset+p.memberOffset(info, i), yield) {
+		if i > maxOpaqueParts || !p.eachPart(info.Member(i), offset+p.MemberOffset(info, i), yield) {
 			return false
 		}
 	}
 	return true
-}
-
-func (p *promoter) memberOffset(info *ir.TypeInfo, i uint64) uint64 {
-	switch info.Kind {
-	case ir.KindStruct:
-		return info.Offsets[i]
-	case ir.KindVector:
-		return i * p.StoreSize(info.Elem)
-	}
-	return i * p.Info(info.Elem).Size
 }
 
 func (p *promoter) derive(v ir.Value, in *ir.Inst, args []ir.Value) {
@@ -234,7 +224,7 @@ func (p *promoter) reaches(a address, t ir.Type) bool {
 			return true
 		}
 		for i := range uint64(p.Lanes(t)) {
-			if found, _ := p.locate(address{a.of, offset + p.memberOffset(p.Info(t), i)}, p.Scalar(t)); found == nil {
+			if found, _ := p.locate(address{a.of, offset + p.MemberOffset(p.Info(t), i)}, p.Scalar(t)); found == nil {
 				return false
 			}
 		}

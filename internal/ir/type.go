@@ -145,6 +145,17 @@ func (m *Module) StoreSize(t Type) uint64 {
 	return (m.TotalBits(t) + 7) / 8
 }
 
+// MemberOffset is where a member of an aggregate, or a lane of whole bytes, lies.
+func (m *Module) MemberOffset(info *TypeInfo, i uint64) uint64 {
+	switch info.Kind {
+	case KindStruct:
+		return info.Offsets[i]
+	case KindVector:
+		return i * m.StoreSize(info.Elem)
+	}
+	return i * m.Info(info.Elem).Size
+}
+
 // Space is the address space of a pointer or of a vector of them.
 func (m *Module) Space(t Type) uint32 { return m.Info(m.Scalar(t)).Space }
 

@@ -83,17 +83,6 @@ func (l *Legalizer) byteOffset(t ir.Type, indices []ir.Value) ir.Value {
 	return offset
 }
 
-// memberOffset is where a member of an aggregate, or a lane of whole bytes, lies.
-func (l *Legalizer) memberOffset(info *ir.TypeInfo, i int) uint64 {
-	switch info.Kind {
-	case ir.KindStruct:
-		return info.Offsets[i]
-	case ir.KindVector:
-		return uint64(i) * l.StoreSize(info.Elem)
-	}
-	return uint64(i) * l.Info(info.Elem).Size
-}
-
 // hasMembersInBytes reports whether each member of t starts at a byte.
 func (l *Legalizer) hasMembersInBytes(t ir.Type) bool {
 	return l.Info(t).IsAggregate() || l.Lanes(t) > 0 && l.Bits(t)%8 == 0
@@ -122,7 +111,7 @@ func (l *Legalizer) loadParts(t ir.Type, base ir.Value, offset uint64, access ir
 		return l.Load(t, l.Offset(base, offset), access.At(offset))
 	case l.hasMembersInBytes(t):
 		return l.Build(t, func(i int) ir.Value {
-			return l.loadParts(info.Member(uint64(i)), base, offset+l.memberOffset(info, i), access)
+			return l.loadParts(info.Member(uint64(i)), base, offset+l.MemberOffset(info, uint64(i)), access)
 		})
 	case info.Kind == ir.KindVector:
 		return l.Cast(ir.Bitcast, l.loadParts(l.IntType(uint32(l.TotalBits(t))), base, offset, access), t)
@@ -142,7 +131,7 @@ func (l *Legalizer) storeParts(x, base ir.Value, offset uint64, access ir.Access
 		l.Store(x, l.Offset(base, offset), access.At(offset))
 	case l.hasMembersInBytes(t):
 		for i, member := range l.Members(x) {
-			l.storeParts(member, base, offset+l.memberOffset(l.Info(t), i), access)
+			l.storeParts(member, base, offset+l.MemberOffset(l.Info(t), uint64(i)), access)
 		}
 	case l.Lanes(t) > 0:
 		l.storeParts(l.toInteger(x), base, offset, access)

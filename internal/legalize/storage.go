@@ -59,7 +59,7 @@ func (l *Legalizer) packed(t ir.Type, member func(i int) ir.Value) ir.Value {
 	}
 	for i := range int(info.Count()) {
 		if size := l.Info(info.Member(uint64(i))).Size; size > 0 {
-			offset := l.memberOffset(info, i)
+			offset := l.MemberOffset(info, uint64(i))
 			padTo(offset)
 			parts, end = append(parts, member(i)), offset+size
 		}
