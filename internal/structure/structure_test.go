@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	graphs    = flag.Int("graphs", 60, "the number of random graphs of each kind")
+	graphs    = flag.Int("graphs", 100, "the number of random graphs of each kind")
 	maxBlocks = flag.Int("blocks", 100, "the most blocks in a random graph")
 )
 
@@ -43,7 +43,7 @@ func checkMeaning(t *testing.T, module string) string {
 	lli.Each(t, b, structure.Run)
 	printed := b.Print()
 	before, after := lli.Run(t, runnable(module), "-force-interpreter"), lli.Run(t, runnable(printed), "-force-interpreter")
-	if before == "" || before != after {
+	if strings.Count(before, "\n") != 4 || before != after {
 		t.Fatalf("the traces were %q, and are %q", before, after)
 	}
 	var options pipeline.Options

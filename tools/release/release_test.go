@@ -34,7 +34,11 @@ func TestPackagesInstallAndCompileTheExample(t *testing.T) {
 	if got, want := testtool.Run(t, "root/usr/bin/llspv", "--version"), "llspv "+testtool.Run(t, "dpkg-deb", "--field", deb, "Version"); got != want {
 		t.Errorf("the version is %q, want %q", got, want)
 	}
-	for program, documents := range map[string]string{"root/usr/lib/llspv/bin/llvm-spirv-19": "root/usr/share/doc/llspv", folder + "/llspv": folder} {
+	for program, documents := range map[string]string{
+		"root/usr/lib/llspv/bin/llvm-spirv":    "root/usr/share/doc/llspv",
+		"root/usr/lib/llspv/bin/llvm-spirv-19": "root/usr/share/doc/llspv",
+		folder + "/llspv":                      folder,
+	} {
 		testtool.Validate(t, []byte(testtool.Run(t, program, "-filetype=obj", documents+"/examples/opencl/sigmoid.ll", "-o", "-")))
 	}
 }
