@@ -71,10 +71,7 @@ func TestEveryFunctionOfTheHeader(t *testing.T) {
 }
 
 func checkCallers(t *testing.T, options, functions []string) {
-	source := filepath.Join(t.TempDir(), "callers.cl")
-	if err := os.WriteFile(source, []byte("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"+strings.Join(functions, "")), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	source := testtool.TempFile(t, "callers.cl", []byte("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"+strings.Join(functions, "")))
 	input := testtool.Run(t, clang, append(options, "-emit-llvm", "-o", "-", source)...)
 	checkModule(t, input, "all")
 	checkModule(t, input, "all", "SPV_KHR_untyped_pointers")
@@ -93,10 +90,7 @@ func checkModule(t *testing.T, input string, extensions ...string) {
 	}
 	module, listing := compile(), compile("--spirv-tools-dis")
 	if known := withinValidator(listing); !bytes.Equal(known, listing) {
-		source := filepath.Join(t.TempDir(), "module.spvasm")
-		if err := os.WriteFile(source, known, 0o644); err != nil {
-			t.Fatal(err)
-		}
+		source := testtool.TempFile(t, "module.spvasm", known)
 		module = []byte(testtool.Run(t, "spirv-as", "--target-env", "spv1.6", source, "-o", "-"))
 	}
 	testtool.Validate(t, module)

@@ -2,8 +2,6 @@ package debuginfo_test
 
 import (
 	"bytes"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -17,10 +15,8 @@ func clang(t *testing.T, flags ...string) string {
 
 func TestCodeIsUnchanged(t *testing.T) {
 	for _, level := range []string{"-O0", "-O2"} {
-		input, path := clang(t, "-S", level), filepath.Join(t.TempDir(), "grid.ll")
-		if err := os.WriteFile(path, []byte(input), 0o666); err != nil {
-			t.Fatal(err)
-		}
+		input := clang(t, "-S", level)
+		path := testtool.TempFile(t, "grid.ll", []byte(input))
 		want := lines.valid(t, testtool.Run(t, "opt-22", "-S", "--strip-debug", path)).code()
 		for _, f := range forms {
 			if got := f.valid(t, input).code(); got != want {
@@ -31,11 +27,8 @@ func TestCodeIsUnchanged(t *testing.T) {
 }
 
 func TestBitcodeGivesTheSame(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "grid.bc")
 	bitcode := clang(t, "-c", "-O2")
-	if err := os.WriteFile(path, []byte(bitcode), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	path := testtool.TempFile(t, "grid.bc", []byte(bitcode))
 	text := testtool.Run(t, "llvm-dis-22", path, "-o", "-")
 	for _, f := range forms {
 		if !bytes.Equal(bytesOf(f.compile(t, bitcode, 3)), bytesOf(f.compile(t, text, 1))) {

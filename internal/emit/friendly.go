@@ -60,32 +60,27 @@ func (e *emitter) irregular(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 func (e *emitter) appendOperands(words []spirv.Word, info *spirv.Instruction, args []ir.Value, attached ir.Attachments) []spirv.Word {
 	cursor := spirv.Walk(info.Arguments())
 	for i, arg := range args {
-		kind := cursor.Next()
-		if kind == 0 {
+		switch kind := cursor.Next(); {
+		case kind == 0:
 			diag.Fail(e.Pos, "%s has too many operands", info.Name)
-		}
-		if kind == spirv.KindIdScope {
+		case kind == spirv.KindIdScope:
 			words = append(words, e.scopeOperand(info, arg))
-			continue
-		}
-		if kind == spirv.KindIdMemorySemantics {
+		case kind == spirv.KindIdMemorySemantics:
 			words = append(words, e.semanticsOperand(info.Op, args, i))
-			continue
-		}
-		if kind.Category() == spirv.CategoryId {
+		case kind.Category() == spirv.CategoryId:
 			id := e.idOperand(info.Op, args, i)
 			if attached != nil && e.isPointer(e.typeOf(arg)) && e.FuncOf(arg) == nil && !e.untyped {
 				id = e.cacheControlled(id, e.typeOf(arg), i, attached)
 			}
 			words = append(words, id)
-			continue
-		}
-		literal, ok := e.Unsigned(arg)
-		if !ok || kind == spirv.KindLiteralString {
-			diag.Refuse(e.Pos, "operand %d of %s must be a constant", i+1, info.Name)
-		}
-		if words = spirv.AppendLiteral(words, uint32(literal)); kind.IsEnum() {
-			kind.Each(uint32(literal), cursor.Expect)
+		default:
+			literal, ok := e.Unsigned(arg)
+			if !ok || kind == spirv.KindLiteralString {
+				diag.Refuse(e.Pos, "operand %d of %s must be a constant", i+1, info.Name)
+			}
+			if words = spirv.AppendLiteral(words, uint32(literal)); kind.IsEnum() {
+				kind.Each(uint32(literal), cursor.Expect)
+			}
 		}
 	}
 	if !cursor.Complete() {
@@ -98,14 +93,14 @@ func (e *emitter) idOperand(op spirv.Op, args []ir.Value, i int) spirv.ID {
 	switch arg := args[i]; {
 	case op.NamesFunction() && e.FuncOf(arg) != nil:
 		return e.globalID(e.GlobalOf(arg))
-	case i == 0 && !e.t.Shader && op.Info().Class == spirv.ClassAtomic && e.isPointer(e.typeOf(arg)) && !(e.untyped && needsPointee(op)):
-		return e.atomicAddress(arg, pointee.Of(e.Module, e.typeOf(arg)))
 	case op == spirv.OpMaskedGatherINTEL && i == 0:
 		return e.pointerVector(arg, e.typeOf(args[3]))
 	case op == spirv.OpMaskedScatterINTEL && i == 1:
 		return e.pointerVector(arg, e.Scalar(e.typeOf(args[0])))
 	case e.untyped && e.isPointer(e.typeOf(arg)) && needsPointee(op):
 		return e.typedPointer(arg)
+	case i == 0 && !e.t.Shader && op.Info().Class == spirv.ClassAtomic && e.isPointer(e.typeOf(arg)):
+		return e.atomicAddress(arg, pointee.Of(e.Module, e.typeOf(arg)))
 	default:
 		return e.operand(arg)
 	}

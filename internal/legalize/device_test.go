@@ -3,8 +3,6 @@ package legalize_test
 import (
 	"encoding/binary"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -53,11 +51,7 @@ func compileTo(t *testing.T, module, triple string, validatorFlags ...string) st
 		t.Fatalf("for %s: %v", triple, err)
 	}
 	testtool.Validate(t, words, validatorFlags...)
-	path := filepath.Join(t.TempDir(), "module.spv")
-	if err := os.WriteFile(path, words, 0o666); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return testtool.TempFile(t, "module.spv", words)
 }
 
 func onOpenCL(t *testing.T, host string, bodies []string) []string {

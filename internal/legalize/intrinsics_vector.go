@@ -74,7 +74,7 @@ func (l *Legalizer) vectorIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value)
 		})
 	case ir.VectorSplice:
 		has(0, t, func(int) bool { return number(2) >= -n && number(2) < n })
-		return l.pick(t, args[0], args[1], func(i int) int { return (number(2)+n)%n + i })
+		return l.window(args[0], args[1], l.Word(uint32((number(2)+n)%n)))
 	case ir.SpliceLeft:
 		return l.window(args[0], args[1], args[2])
 	case ir.SpliceRight:

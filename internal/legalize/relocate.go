@@ -122,13 +122,6 @@ func (r *relocation) findSources() {
 	}
 	for _, f := range r.Funcs {
 		c.Of(nil, f.Value)
-		for _, in := range f.All {
-			for _, arg := range f.Args(in) {
-				if g := r.GlobalOf(arg); g != nil && g.Func == nil && isReserved(g) {
-					diag.Fail(in.Pos, "%s is for LLVM's own use, and code cannot name it", g.Spelled())
-				}
-			}
-		}
 	}
 	r.sources = make([]sources, c.Count())
 	r.sources[c.Memory()] = escapes
@@ -158,6 +151,11 @@ func (r *relocation) sourcesIn(f *ir.Func) {
 	}
 	for v, in := range f.All {
 		args := f.Args(in)
+		for _, arg := range args {
+			if g := r.GlobalOf(arg); g != nil && g.Func == nil && isReserved(g) {
+				diag.Fail(in.Pos, "%s is for LLVM's own use, and code cannot name it", g.Spelled())
+			}
+		}
 		switch {
 		case in.Op == ir.Alloca || in.Is(ir.StackSave):
 			r.sources[c.Of(f, v)] |= toStack

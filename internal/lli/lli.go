@@ -3,8 +3,6 @@
 package lli
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -64,9 +62,6 @@ var targetLine = regexp.MustCompile(`(?m)^target (triple|datalayout) .*$`)
 // The flags are lli's.
 func Run(t testing.TB, module string, flags ...string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "module.ll")
-	if err := os.WriteFile(path, []byte(targetLine.ReplaceAllString(module, "")), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	path := testtool.TempFile(t, "module.ll", []byte(targetLine.ReplaceAllString(module, "")))
 	return testtool.Run(t, "lli-22", append(flags, path)...)
 }

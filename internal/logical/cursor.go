@@ -117,16 +117,9 @@ func (m *module) descend(c *cursor, first, last, size int64) bool {
 	return true
 }
 
-// memberOffset is where a member of an aggregate, or a lane of a vector, lies.
+// memberOffset is signed, as a cursor's offsets are.
 func (m *module) memberOffset(t ir.Type, i int) int64 {
-	info := m.Info(t)
-	switch info.Kind {
-	case ir.KindStruct:
-		return int64(info.Offsets[i])
-	case ir.KindVector:
-		return int64(i) * int64(m.StoreSize(info.Elem))
-	}
-	return int64(i) * int64(m.Info(info.Elem).Size)
+	return int64(m.MemberOffset(m.Info(t), uint64(i)))
 }
 
 // halfOf is the integer of half a scalar's size, and that size.

@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,10 +33,7 @@ func TestRandomPrograms(t *testing.T) {
 				t.Fatal(err)
 			}
 			testtool.Validate(t, module, "--target-env", "vulkan1.3", "--scalar-block-layout")
-			path := filepath.Join(t.TempDir(), "shader.spv")
-			if err := os.WriteFile(path, module, 0o666); err != nil {
-				t.Fatal(err)
-			}
+			path := testtool.TempFile(t, "shader.spv", module)
 			secrets, _ := binary.Append(nil, binary.LittleEndian, p.secrets)
 			args := []string{path, "storage=" + words(secrets)}
 			for _, o := range p.objects[:4] {

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -43,11 +41,15 @@ func mustCompile(t testing.TB, input []byte, options pipeline.Options) []byte {
 
 // convert pipes IR through one of LLVM's tools.
 func convert(t testing.TB, tool string, input []byte) []byte {
-	path := filepath.Join(t.TempDir(), "input")
-	if err := os.WriteFile(path, input, 0o666); err != nil {
-		t.Fatal(err)
+	return []byte(testtool.Run(t, tool, testtool.TempFile(t, "input", input), "-o", "-"))
+}
+
+// disassemble asks clang where llvm-dis is not installed: it prints bitcode as the llvm-dis of its own version does.
+func disassemble(t testing.TB, version int, bitcode []byte) []byte {
+	if version == 22 {
+		return convert(t, "llvm-dis-22", bitcode)
 	}
-	return []byte(testtool.Run(t, tool, path, "-o", "-"))
+	return clang(t, version, testtool.TempFile(t, "input.bc", bitcode), "-S", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names")
 }
 
 func withDebugInfo() pipeline.Options {
@@ -62,17 +64,8 @@ func TestBitcodeAndItsTextGiveTheSameBytes(t *testing.T) {
 			for _, flags := range []string{"-O0", "-O2 -g"} {
 				t.Run(fmt.Sprint(version, source, flags), func(t *testing.T) {
 					bitcode := clang(t, version, source, append(strings.Fields(flags), "-c")...)
-					// clang prints bitcode as the llvm-dis of its own version does.
-					path := filepath.Join(t.TempDir(), "input.bc")
-					if err := os.WriteFile(path, bitcode, 0o666); err != nil {
-						t.Fatal(err)
-					}
-					text := clang(t, version, path, "-S", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names")
-					if version == 22 {
-						text = convert(t, "llvm-dis-22", bitcode)
-					}
 					module := mustCompile(t, bitcode, withDebugInfo())
-					if !bytes.Equal(module, mustCompile(t, text, withDebugInfo())) {
+					if !bytes.Equal(module, mustCompile(t, disassemble(t, version, bitcode), withDebugInfo())) {
 						t.Error("the modules differ")
 					}
 					testtool.Validate(t, module)

@@ -65,6 +65,16 @@ func output(command *exec.Cmd) (string, error) {
 	return string(out), nil
 }
 
+// TempFile returns the path of a file with this name and content, which lasts as long as the test.
+func TempFile(t testing.TB, name string, content []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, content, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 // Root is the repository's directory.
 func Root(t testing.TB) string {
 	t.Helper()
