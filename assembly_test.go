@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv"
-	"github.com/llspv/llspv/internal/testtool"
+	"github.com/llspv/llspv/internal/test/testtool"
 )
 
 func TestAssemblyGivesTheSameModule(t *testing.T) {

@@ -1,8 +1,8 @@
 package llspv
 
 import (
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/report"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/driver/report"
 )
 
 // Error says why a compile failed, and where.

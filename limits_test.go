@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv"
-	"github.com/llspv/llspv/internal/testtool"
+	"github.com/llspv/llspv/internal/test/testtool"
 )
 
 // numbered joins count copies of format, which gets each one's number and the next.

@@ -11,10 +11,10 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/flags"
-	"github.com/llspv/llspv/internal/pipeline"
-	"github.com/llspv/llspv/internal/report"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/driver/flags"
+	"github.com/llspv/llspv/internal/driver/pipeline"
+	"github.com/llspv/llspv/internal/driver/report"
 )
 
 // Version is the version of the library and the command.

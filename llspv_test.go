@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/llspv/llspv"
-	"github.com/llspv/llspv/internal/testtool"
+	"github.com/llspv/llspv/internal/test/testtool"
 )
 
 // manyKernels is a module whose kernels each have a type and constants of their own, and share a function.

@@ -5,7 +5,7 @@ package main
 import (
 	"testing"
 
-	"github.com/llspv/llspv/internal/testtool"
+	"github.com/llspv/llspv/internal/test/testtool"
 )
 
 func TestClientInC(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"os"
 	"sync"
 
-	"github.com/llspv/llspv/internal/flags"
-	"github.com/llspv/llspv/internal/report"
+	"github.com/llspv/llspv/internal/driver/flags"
+	"github.com/llspv/llspv/internal/driver/report"
 )
 
 // console shows errors, in the order of the inputs whichever finishes first, and progress.

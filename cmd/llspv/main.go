@@ -10,10 +10,10 @@ import (
 	"runtime"
 
 	"github.com/llspv/llspv"
-	"github.com/llspv/llspv/internal/flags"
-	"github.com/llspv/llspv/internal/pipeline"
-	"github.com/llspv/llspv/internal/report"
-	"github.com/llspv/llspv/internal/work"
+	"github.com/llspv/llspv/internal/base/work"
+	"github.com/llspv/llspv/internal/driver/flags"
+	"github.com/llspv/llspv/internal/driver/pipeline"
+	"github.com/llspv/llspv/internal/driver/report"
 )
 
 func main() {

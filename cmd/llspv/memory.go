@@ -4,7 +4,7 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/llspv/llspv/internal/bitcode"
+	"github.com/llspv/llspv/internal/llvm/bitcode"
 )
 
 // smallestMapped is the size from which mapping a file is cheaper than reading it.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/llspv/llspv/internal/flags"
-	"github.com/llspv/llspv/internal/report"
+	"github.com/llspv/llspv/internal/driver/flags"
+	"github.com/llspv/llspv/internal/driver/report"
 )
 
 // standardStream names standard input or output.

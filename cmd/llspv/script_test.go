@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/llspv/llspv/internal/testtool"
+	"github.com/llspv/llspv/internal/test/testtool"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv"
-	"github.com/llspv/llspv/internal/testtool"
+	"github.com/llspv/llspv/internal/test/testtool"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 )

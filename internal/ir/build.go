@@ -1,7 +1,7 @@
 package ir
 
 import (
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/spirv"
 )
 

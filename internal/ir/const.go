@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 type ConstKind uint8

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/grow"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 )
 
 // Func is a function. Its current signature is Result and the types of Params.

@@ -1,6 +1,6 @@
 package ir
 
-import "github.com/llspv/llspv/internal/diag"
+import "github.com/llspv/llspv/internal/base/diag"
 
 // The limits on input; docs/limits.md lists them for users.
 const (

@@ -3,7 +3,7 @@ package ir
 import (
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 // Meta is a handle of a node, a string, or a constant used as metadata. Zero is null.

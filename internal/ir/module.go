@@ -11,7 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 // Module is one compilation unit.

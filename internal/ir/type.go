@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 // Type is a handle of a TypeInfo. Zero is none.

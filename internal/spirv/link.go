@@ -4,8 +4,8 @@ import (
 	"io"
 	"unsafe"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/work"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/work"
 )
 
 const (

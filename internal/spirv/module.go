@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/llspv/llspv/internal/grow"
+	"github.com/llspv/llspv/internal/base/grow"
 )
 
 // Module holds the module-level declarations, which all Writers share. A declaration's

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"strings"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/grow"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 )
 
 // Word is a word of an instruction before ids are given out. Its top bits say what it is:

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/grow"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 )
 
 // Chunk is a finished run of instructions, such as a function, with the names and decorations of its ids.

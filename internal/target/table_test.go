@@ -8,7 +8,7 @@ import (
 
 	"github.com/llspv/llspv"
 	"github.com/llspv/llspv/internal/spirv"
-	"github.com/llspv/llspv/internal/testtool"
+	"github.com/llspv/llspv/internal/test/testtool"
 	"github.com/rogpeppe/go-internal/txtar"
 )
 

@@ -17,7 +17,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/llspv/llspv/internal/work"
+	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/tools/internal/corpus"
 )
 

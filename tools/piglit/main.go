@@ -19,7 +19,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/llspv/llspv/internal/work"
+	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/tools/internal/corpus"
 )
 

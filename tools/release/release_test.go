@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv"
-	"github.com/llspv/llspv/internal/flags"
-	"github.com/llspv/llspv/internal/testtool"
+	"github.com/llspv/llspv/internal/driver/flags"
+	"github.com/llspv/llspv/internal/test/testtool"
 )
 
 func TestPackagesInstallAndCompileTheExample(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"text/template"
 
 	"github.com/llspv/llspv"
-	"github.com/llspv/llspv/internal/flags"
-	"github.com/llspv/llspv/internal/pipeline"
+	"github.com/llspv/llspv/internal/driver/flags"
+	"github.com/llspv/llspv/internal/driver/pipeline"
 	"github.com/llspv/llspv/internal/spirv"
 )
 

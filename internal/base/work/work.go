@@ -1,0 +1,62 @@
+// Package work spreads numbered tasks over goroutines without letting their timing show.
+package work
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/llspv/llspv/internal/base/diag"
+)
+
+// Each runs task(worker, i) for every i below count, on at most workers goroutines, of which
+// the caller's is worker 0. If tasks raise errors, it raises the one with the lowest i.
+func Each(workers, count int, task func(worker, i int)) {
+	if workers = min(workers, count); workers <= 1 {
+		for i := range count {
+			task(0, i)
+		}
+		return
+	}
+	var (
+		next     atomic.Int64
+		running  sync.WaitGroup
+		failures = make([]failure, workers)
+	)
+	// Tasks start in order, so when one fails, all before it have started and will finish.
+	serve := func(worker int) {
+		defer running.Done()
+		mine := &failures[worker]
+		mine.err = diag.Catch(func() {
+			for {
+				if mine.task = int(next.Add(1) - 1); mine.task >= count {
+					return
+				}
+				task(worker, mine.task)
+			}
+		})
+		if mine.err != nil {
+			next.Store(int64(count))
+		}
+	}
+	running.Add(workers)
+	for worker := 1; worker < workers; worker++ {
+		go serve(worker)
+	}
+	serve(0)
+	running.Wait()
+
+	first := failure{task: count}
+	for _, f := range failures {
+		if f.err != nil && f.task < first.task {
+			first = f
+		}
+	}
+	if first.err != nil {
+		first.err.Raise()
+	}
+}
+
+type failure struct {
+	task int
+	err  *diag.Error
+}

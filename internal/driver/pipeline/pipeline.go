@@ -1,0 +1,248 @@
+// Package pipeline runs the passes in order, and spreads the functions over workers.
+//
+// Stages that work on one function are fused: a worker takes a function through all that follow one
+// another, while it is in the cache. A stage for the whole module, or one that is printed, ends such a run.
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"unsafe"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/work"
+	"github.com/llspv/llspv/internal/driver/sniff"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/ir/verify"
+	"github.com/llspv/llspv/internal/llvm/bitcode"
+	"github.com/llspv/llspv/internal/llvm/llparse"
+	"github.com/llspv/llspv/internal/pass/legalize"
+	"github.com/llspv/llspv/internal/pass/pointee"
+	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/spv/emit"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// Options are the target's, and the switches that leave the module as it is.
+type Options struct {
+	target.Options
+	// Workers is the number of goroutines; zero picks it by the input's size and the processors.
+	Workers int
+	// PrintAfter names the passes, or "all", after which the module is printed to Log.
+	PrintAfter []string
+	Log        io.Writer
+	// VerifyEach checks the IR after each pass.
+	VerifyEach bool
+	Timings    *Timings
+	// Evict is called now and then, from any goroutine, when what has been read of the input will hardly be read again.
+	Evict func()
+}
+
+// bytesPerWorker is the least input that pays for starting a goroutine.
+const bytesPerWorker = 48 << 10
+
+// instructionsPerEvict are about a megabyte of text.
+const instructionsPerEvict = 20_000
+
+// compilation is the state of one Compile.
+type compilation struct {
+	*Options
+	m       *ir.Module
+	t       *target.Target
+	workers []*worker
+	legal   *legalize.Shared
+	// typed is set once pointers have pointees, which is no longer LLVM's IR.
+	typed     bool
+	summaries []pointee.Summary
+	out       *emit.Module
+	binary    spirv.Binary
+}
+
+// worker is what one goroutine owns.
+type worker struct {
+	*ir.Builder
+	index      int
+	readBody   func(*ir.Func)
+	verifier   *verify.Verifier
+	legalizer  *legalize.Legalizer
+	summarizer pointee.Summarizer
+	spare      ir.Body
+	// unevicted counts the instructions read since the last Evict.
+	unevicted int
+}
+
+// stage is a pass over the whole module, or over each function and declaration.
+type stage struct {
+	name     string
+	module   func(c *compilation)
+	function func(c *compilation, w *worker, f *ir.Func)
+}
+
+// Compile turns LLVM IR, text or bitcode, into SPIR-V. The input must not change during the call.
+func Compile(ctx context.Context, input []byte, opts *Options) (spirv.Binary, *diag.Error) {
+	c := compilation{Options: opts}
+	if err := diag.Catch(func() { c.compile(ctx, input) }); err != nil {
+		return nil, err
+	}
+	return c.binary, nil
+}
+
+func (c *compilation) compile(ctx context.Context, input []byte) {
+	diag.Limit(0, "the size of the input in bytes", uint64(len(input)), ir.MaxInput)
+	sniff.Check(input)
+	c.m = ir.NewModule(len(input))
+	c.m.Done = ctx.Done()
+	c.m.Poll()
+	start := c.Timings.start()
+	c.readSkeleton(input)
+	c.Timings.add("skeleton", start)
+	c.evict()
+	if c.t.Shader {
+		c.run(shaderStages())
+	} else {
+		c.run(c.kernelStages())
+	}
+}
+
+func (c *compilation) readSkeleton(input []byte) {
+	isBitcode, size := bitcode.Is(input), len(input)
+	if isBitcode {
+		size *= 4 // as much IR in text
+	}
+	c.workers = make([]*worker, cmp.Or(c.Workers, max(1, min(runtime.GOMAXPROCS(0), size/bytesPerWorker))))
+	for i := range c.workers {
+		b := c.m.NewBuilder()
+		c.workers[i] = &worker{Builder: b, index: i, verifier: verify.New(b.Interner), summarizer: pointee.Summarizer{Interner: b.Interner}}
+	}
+	first := c.workers[0]
+	var bodyReader func(*ir.Interner) func(*ir.Func)
+	if isBitcode {
+		bodyReader = bitcode.Read(first.Interner, input).BodyReader
+	} else {
+		bodyReader = llparse.Read(first.Interner, unsafe.String(unsafe.SliceData(input), len(input)), len(c.workers)).BodyReader
+	}
+	c.t = target.New(c.m, c.Options.Options)
+	c.m.Seal(c.t.Layout(c.m))
+	first.verifier.Globals(c.m.Globals, c.m.Funcs)
+	c.legal = legalize.Prepare(first.Interner, c.t)
+	for _, w := range c.workers {
+		w.readBody, w.legalizer = bodyReader(w.Interner), legalize.New(w.Builder, c.t, c.legal)
+	}
+}
+
+func (c *compilation) run(stages []stage) {
+	for len(stages) > 0 {
+		count := 1
+		if stages[0].module != nil {
+			c.runOnModule(&stages[0])
+		} else {
+			for count < len(stages) && stages[count].function != nil && !c.prints(stages[count-1].name) {
+				count++
+			}
+			funcs := c.m.Funcs
+			work.Each(len(c.workers), len(funcs), func(worker, i int) { c.runOnFunction(stages[:count], c.workers[worker], funcs[i]) })
+		}
+		c.print(stages[count-1].name)
+		stages = stages[count:]
+	}
+}
+
+func (c *compilation) runOnModule(s *stage) {
+	start := c.Timings.start()
+	c.m.Poll()
+	if err := diag.Catch(func() { s.module(c) }); err != nil {
+		c.blame(err, s.name, c.functionAt(err.Pos)).Raise()
+	}
+	c.Timings.add(s.name, start)
+	for _, f := range c.m.Funcs {
+		c.verifyAfter(s.name, c.workers[0], f)
+	}
+}
+
+func (c *compilation) runOnFunction(stages []stage, w *worker, f *ir.Func) {
+	c.m.Poll()
+	w.legalizer.Forget()
+	// A body grows in the worker's buffers while it is read and legalized.
+	borrows := f.Defined && len(f.Order) == 0
+	if borrows {
+		f.Borrow(&w.spare)
+	}
+	var current *stage
+	err := diag.Catch(func() {
+		for i := range stages {
+			current = &stages[i]
+			start := c.Timings.start()
+			current.function(c, w, f)
+			c.Timings.add(current.name, start)
+			c.verifyAfter(current.name, w, f)
+		}
+	})
+	if err != nil {
+		c.blame(err, current.name, f).Raise()
+	}
+	if borrows {
+		f.GiveBack(&w.spare)
+		if w.unevicted += len(f.Insts); w.unevicted > instructionsPerEvict {
+			w.unevicted = 0
+			c.evict()
+		}
+	}
+}
+
+func (c *compilation) evict() {
+	if c.Evict != nil {
+		c.Evict()
+	}
+}
+
+// functionAt is the function with an instruction that was read at pos, or nil.
+func (c *compilation) functionAt(pos diag.Pos) *ir.Func {
+	for _, f := range c.m.Funcs {
+		if pos != 0 && slices.ContainsFunc(f.Insts, func(in ir.Inst) bool { return in.Pos == pos }) {
+			return f
+		}
+	}
+	return nil
+}
+
+// blame adds to an error where it happened.
+func (c *compilation) blame(err *diag.Error, pass string, f *ir.Func) *diag.Error {
+	if err.Kind == diag.Bug {
+		err.Message += " (in the pass " + pass + ")"
+	}
+	if f != nil && err.Function == "" && err.Kind != diag.Cancelled {
+		err.Pos = cmp.Or(err.Pos, f.Pos)
+		err.Function, err.Source = f.Name, c.m.SourcePlace(f.LocAt(err.Pos))
+	}
+	return err
+}
+
+func (c *compilation) verifyAfter(pass string, w *worker, f *ir.Func) {
+	if !c.VerifyEach || c.typed || pass == readPass || pass == evidencePass || len(f.Order) == 0 {
+		return
+	}
+	if err := diag.Catch(func() { w.verifier.Func(f) }); err != nil {
+		err.Kind, err.Message = diag.Bug, fmt.Sprintf("internal error: the pass %s left invalid IR: %s", pass, err.Message)
+		err.Raise()
+	}
+}
+
+func (c *compilation) prints(pass string) bool {
+	return slices.Contains(c.PrintAfter, pass) || slices.Contains(c.PrintAfter, "all")
+}
+
+// print writes to the log. A log that fails is no reason to fail the compile.
+func (c *compilation) print(pass string) {
+	switch {
+	case !c.prints(pass) || c.out != nil && c.binary == nil:
+	case c.binary != nil:
+		fmt.Fprintf(c.Log, "; *** after %s ***\n", pass)
+		_ = c.binary.WriteText(c.Log, spirv.LLC)
+	default:
+		fmt.Fprintf(c.Log, "; *** after %s ***\n%s", pass, c.workers[0].Print())
+	}
+}

@@ -1,0 +1,301 @@
+package bitcode
+
+import (
+	"encoding/binary"
+
+	"github.com/llspv/llspv/internal/base/diag"
+)
+
+// stream reads LLVM's bitstream container: blocks of records, which abbreviations compress.
+type stream struct {
+	data []byte
+	bit  uint64
+	// The fields below describe the open block.
+	end     uint64
+	width   uint
+	abbrevs []abbrev
+
+	// shared holds the abbreviations that BLOCKINFO gives to all blocks of an id.
+	shared map[uint64][]abbrev
+
+	// The last record.
+	code uint64
+	ops  []uint64
+	blob []byte
+}
+
+type abbrev []abbrevOp
+
+type abbrevOp struct {
+	encoding uint8
+	value    uint64 // a literal, or a width
+}
+
+const (
+	encodingLiteral = iota
+	encodingFixed
+	encodingVBR
+	encodingArray
+	encodingChar6
+	encodingBlob
+)
+
+const (
+	idEndBlock = iota
+	idSubBlock
+	idDefineAbbrev
+	idUnabbreviated
+	idFirstAbbrev
+)
+
+func (s *stream) pos() diag.Pos { return diag.At(int(s.bit / 8)) }
+
+func (s *stream) malformed(format string, args ...any) {
+	diag.Fail(s.pos(), "malformed bitcode: "+format, args...)
+}
+
+func (s *stream) cutOff() {
+	if s.bit/8+4 >= uint64(len(s.data)) {
+		diag.Fail(s.pos(), "the bitcode is cut off")
+	}
+	s.malformed("a record runs past the end of its block")
+}
+
+// window is the next 56 bits or more. Past the end they are zero; each record checks that it did not get there.
+func (s *stream) window() uint64 {
+	at := s.bit / 8
+	if at+8 <= uint64(len(s.data)) {
+		return binary.LittleEndian.Uint64(s.data[at:]) >> (s.bit % 8)
+	}
+	return s.lastWindow()
+}
+
+func (s *stream) lastWindow() uint64 {
+	var tail [8]byte
+	copy(tail[:], s.data[min(s.bit/8, uint64(len(s.data))):])
+	return binary.LittleEndian.Uint64(tail[:]) >> (s.bit % 8)
+}
+
+// fixed reads up to 32 bits.
+func (s *stream) fixed(width uint) uint64 {
+	value := s.window() & (1<<(width&63) - 1)
+	s.bit += uint64(width)
+	return value
+}
+
+func (s *stream) vbr(width uint) uint64 {
+	more := uint64(1) << ((width - 1) & 63)
+	piece := s.fixed(width)
+	value := piece &^ more
+	for shift := width - 1; piece&more != 0; shift += width - 1 {
+		if shift >= 64 {
+			s.malformed("a number has over 64 bits")
+		}
+		piece = s.fixed(width)
+		value |= piece &^ more << shift
+	}
+	return value
+}
+
+func (s *stream) alignToWord() { s.bit = (s.bit + 31) &^ 31 }
+
+// count reads a length, which the rest of the block must have room for.
+func (s *stream) count(bitsEach uint64) uint64 {
+	n := s.vbr(6)
+	if s.bit > s.end || n > (s.end-s.bit)/bitsEach {
+		s.cutOff()
+	}
+	return n
+}
+
+// block is where a block's contents lie.
+type block struct {
+	id, start, end uint64
+	width          uint
+}
+
+// blockHeader reads what follows idSubBlock, and goes past the block.
+func (s *stream) blockHeader() block {
+	b := block{id: s.vbr(8), width: uint(s.vbr(4))}
+	s.alignToWord()
+	words := s.fixed(32)
+	b.start, b.end = s.bit, s.bit+32*words
+	if s.bit = b.end; b.end > s.end {
+		s.cutOff()
+	}
+	if b.width < 2 || b.width > 32 {
+		s.malformed("a block's abbreviation ids have %d bits", b.width)
+	}
+	return b
+}
+
+// read calls record for each record of b, and inner for each block in it; nil skips those.
+func (s *stream) read(b block, record func(), inner func(block)) {
+	bit, end, width, abbrevs := s.bit, s.end, s.width, s.abbrevs
+	shared := s.shared[b.id]
+	s.bit, s.end, s.width, s.abbrevs = b.start, b.end, b.width, shared[:len(shared):len(shared)]
+	described := ^uint64(0) // in BLOCKINFO, the id of the block that abbreviations are for
+	for {
+		switch id := s.fixed(s.width); {
+		case s.bit > s.end:
+			s.cutOff()
+		case id == idEndBlock:
+			s.bit, s.end, s.width, s.abbrevs = bit, end, width, abbrevs
+			return
+		case id == idSubBlock:
+			if sub := s.blockHeader(); inner != nil {
+				inner(sub)
+			}
+		case id == idDefineAbbrev && b.id == blockInfo:
+			s.shared[described] = append(s.shared[described], s.defineAbbrev())
+		case id == idDefineAbbrev:
+			s.abbrevs = append(s.abbrevs, s.defineAbbrev())
+		default:
+			if s.record(id); b.id != blockInfo {
+				record()
+			} else if s.code == 1 {
+				described = s.op(0)
+			}
+		}
+	}
+}
+
+func (s *stream) defineAbbrev() abbrev {
+	count := s.vbr(5)
+	if count == 0 || count > maxAbbrevOps {
+		s.malformed("an abbreviation has %d operands", count)
+	}
+	a := make(abbrev, count)
+	for i := range a {
+		op := &a[i]
+		if s.fixed(1) == 1 {
+			op.value = s.vbr(8)
+			continue
+		}
+		if op.encoding = uint8(s.fixed(3)); op.encoding == encodingLiteral || op.encoding > encodingBlob {
+			s.malformed("an abbreviation has an unknown encoding")
+		}
+		if op.encoding <= encodingVBR {
+			if op.value = s.vbr(5); op.value == 0 {
+				op.encoding = encodingLiteral
+			} else if op.value > 32 || op.value == 1 && op.encoding == encodingVBR {
+				s.malformed("an abbreviation has a field of %d bits", op.value)
+			}
+		}
+	}
+	for i, op := range a {
+		isArray, isBlob := op.encoding == encodingArray, op.encoding == encodingBlob
+		if (isArray || isBlob) && i == 0 || isArray && (i != len(a)-2 || a[i+1].encoding == encodingBlob) {
+			return nil // LLVM objects only to its use, and Zig defines one that it never uses
+		}
+	}
+	return a
+}
+
+// maxAbbrevOps is far more than LLVM uses. Literals take no bits, so it bounds the work that one bit can ask for.
+const maxAbbrevOps = 256
+
+const char6 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"
+
+func (s *stream) scalar(op abbrevOp) uint64 {
+	switch op.encoding {
+	case encodingFixed:
+		return s.fixed(uint(op.value))
+	case encodingVBR:
+		return s.vbr(uint(op.value))
+	case encodingChar6:
+		return uint64(char6[s.fixed(6)])
+	}
+	return op.value
+}
+
+func (s *stream) record(id uint64) {
+	ops := s.ops[:0]
+	s.blob = nil
+	if id == idUnabbreviated {
+		s.code = s.vbr(6)
+		for range s.count(6) {
+			ops = append(ops, s.vbr(6))
+		}
+	} else if id-idFirstAbbrev >= uint64(len(s.abbrevs)) {
+		s.malformed("abbreviation %d is not defined", id)
+	} else if a := s.abbrevs[id-idFirstAbbrev]; a == nil {
+		s.malformed("an abbreviation has an array or a blob out of place")
+	} else {
+		s.code = s.scalar(a[0])
+		for i := 1; i < len(a); i++ {
+			switch a[i].encoding {
+			case encodingArray:
+				i++
+				if a[i].encoding == encodingLiteral {
+					s.malformed("an array's elements take no bits")
+				}
+				for range s.count(1) {
+					ops = append(ops, s.scalar(a[i]))
+				}
+			case encodingBlob:
+				s.readBlob()
+			default:
+				ops = append(ops, s.scalar(a[i]))
+			}
+		}
+	}
+	if s.ops = ops; s.bit > s.end {
+		s.cutOff()
+	}
+}
+
+func (s *stream) readBlob() {
+	size := s.count(8)
+	s.alignToWord()
+	start := s.bit / 8
+	if s.bit += 8 * size; s.bit > s.end {
+		s.cutOff()
+	}
+	s.blob = s.data[start : start+size]
+	s.alignToWord()
+}
+
+// op is an operand that the record must have.
+func (s *stream) op(i int) uint64 {
+	if i >= len(s.ops) {
+		s.tooShort()
+	}
+	return s.ops[i]
+}
+
+func (s *stream) tooShort() { s.malformed("record %d is too short", s.code) }
+
+// optional is an operand that older producers leave out; then it is zero.
+func (s *stream) optional(i int) uint64 {
+	if i < len(s.ops) {
+		return s.ops[i]
+	}
+	return 0
+}
+
+// from is the record's operands from i on.
+func (s *stream) from(i int) []uint64 {
+	if i > len(s.ops) {
+		s.tooShort()
+	}
+	return s.ops[i:]
+}
+
+func bytesOf(ops []uint64) []byte {
+	text := make([]byte, len(ops))
+	for i, op := range ops {
+		text[i] = byte(op)
+	}
+	return text
+}
+
+func textOf(ops []uint64) string { return string(bytesOf(ops)) }
+
+// signed undoes the encoding that moves the sign to the lowest bit.
+func signed(op uint64) int64 {
+	if op == 1 {
+		return -1 << 63
+	}
+	return int64(op>>1) * (1 - 2*int64(op&1))
+}

@@ -1,0 +1,117 @@
+package llparse
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/llvm/upgrade"
+)
+
+func (p *parser) callOperands(in *ir.Inst) {
+	var attrs ir.Attrs
+	p.attributesUntil(&attrs, startsType)
+	space := p.addressSpace(p.layout.ProgramSpace)
+	signature := p.typ()
+	undeclared := p.callee(space)
+
+	p.call = upgrade.Call{}
+	p.call.Argument(upgrade.Result, &attrs)
+	p.expect('(')
+	p.list(')', func() {
+		if p.acceptWord("...") {
+			return
+		}
+		t := p.typ()
+		p.typeList = append(p.typeList, t)
+		attrs = ir.Attrs{}
+		p.attributesUntil(&attrs, startsValue)
+		p.call.Argument(len(p.values)-1, &attrs)
+		if t == ir.Metadata {
+			p.push(p.metadataOperand())
+		} else {
+			p.push(p.value(t))
+		}
+	})
+	if p.x.Kind(signature) != ir.KindFunc {
+		signature = p.signature(signature)
+	}
+	p.typeList = p.typeList[:0]
+	in.Type = p.x.Info(signature).Elem
+	in.SetElem(signature)
+	if undeclared != "" {
+		p.values[0] = p.undeclared(undeclared, signature)
+	}
+	p.functionAttributes(&attrs, func(uint64) {})
+	if p.accept('[') {
+		p.list(']', p.bundle)
+	}
+}
+
+// signature is the type of the call being read. It is mostly the callee's, which saves interning it.
+func (p *parser) signature(result ir.Type) ir.Type {
+	if f := p.x.FuncOf(p.values[0]); f != nil {
+		if info := p.x.Info(f.Type); info.Elem == result && !info.Variadic && slices.Equal(info.Fields, p.typeList) {
+			return f.Type
+		}
+	}
+	return p.x.FuncType(result, p.typeList, false)
+}
+
+// callee pushes what is called. An intrinsic may be called undeclared: then it returns the name.
+func (p *parser) callee(space uint32) (undeclared string) {
+	switch {
+	case p.peek() == '@':
+		start := p.pos
+		n := p.name()
+		if entry := p.globals.get(n); entry != nil {
+			p.push(entry.global.Value)
+		} else if strings.HasPrefix(n.text, "llvm.") {
+			p.push(0)
+			return n.text
+		} else {
+			diag.Fail(diag.At(start), "%s is not defined", n.spelled("@"))
+		}
+	case p.acceptWord("asm"):
+		sideEffects := p.acceptWord("sideeffect")
+		for isLetter(p.peek()) {
+			p.word()
+		}
+		text := p.text()
+		p.expect(',')
+		p.push(p.x.Asm(text, p.text(), sideEffects))
+	default:
+		p.push(p.value(p.x.Pointer(space)))
+	}
+	return ""
+}
+
+type undeclaredKey struct {
+	name      string
+	signature ir.Type
+}
+
+// undeclared makes a declaration that the module does not list, as other workers are reading that.
+func (p *parser) undeclared(name string, signature ir.Type) ir.Value {
+	key := undeclaredKey{name, signature}
+	if p.intrinsics == nil {
+		p.intrinsics = map[undeclaredKey]ir.Value{}
+	}
+	if p.intrinsics[key] == 0 {
+		p.intrinsics[key] = p.x.NewFunc(p.x.NewGlobal(name, 0), signature).Value
+	}
+	return p.intrinsics[key]
+}
+
+func (p *parser) bundle() {
+	tag := p.text()
+	p.expect('(')
+	p.list(')', func() {
+		if t := p.typ(); t == ir.Metadata {
+			p.metadataOperand()
+		} else if operand := p.value(t); tag == "convergencectrl" {
+			p.call.Token = operand
+		}
+	})
+}

@@ -1,0 +1,123 @@
+package builtin
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
+)
+
+var workItemFunctions = [...]struct {
+	name  string // after "get_"
+	which spirv.BuiltIn
+}{
+	{"global_id", spirv.BuiltInGlobalInvocationId}, {"local_id", spirv.BuiltInLocalInvocationId},
+	{"group_id", spirv.BuiltInWorkgroupId}, {"global_offset", spirv.BuiltInGlobalOffset},
+	{"global_size", spirv.BuiltInGlobalSize}, {"local_size", spirv.BuiltInWorkgroupSize},
+	{"enqueued_local_size", spirv.BuiltInEnqueuedWorkgroupSize}, {"num_groups", spirv.BuiltInNumWorkgroups},
+	{"work_dim", spirv.BuiltInWorkDim}, {"global_linear_id", spirv.BuiltInGlobalLinearId},
+	{"local_linear_id", spirv.BuiltInLocalInvocationIndex}, {"sub_group_size", spirv.BuiltInSubgroupSize},
+	{"max_sub_group_size", spirv.BuiltInSubgroupMaxSize}, {"num_sub_groups", spirv.BuiltInNumSubgroups},
+	{"enqueued_num_sub_groups", spirv.BuiltInNumEnqueuedSubgroups}, {"sub_group_id", spirv.BuiltInSubgroupId},
+	{"sub_group_local_id", spirv.BuiltInSubgroupLocalInvocationId}, {"sub_group_eq_mask", spirv.BuiltInSubgroupEqMask},
+	{"sub_group_ge_mask", spirv.BuiltInSubgroupGeMask}, {"sub_group_gt_mask", spirv.BuiltInSubgroupGtMask},
+	{"sub_group_le_mask", spirv.BuiltInSubgroupLeMask}, {"sub_group_lt_mask", spirv.BuiltInSubgroupLtMask},
+}
+
+func workItem(name string) recipe {
+	if cutFront(&name, "get_") {
+		for _, f := range &workItemFunctions {
+			if f.name == name {
+				return builtInRecipe(f.which)
+			}
+		}
+	}
+	return recipe{}
+}
+
+func builtInRecipe(which spirv.BuiltIn) recipe {
+	return recipe{"?:.", func(c *call) ir.Value {
+		t := c.BuiltInType(which, c.t)
+		switch {
+		case len(c.args) == 1 && c.Lanes(t) > 0 && c.Kind(c.t) == ir.KindInt && c.Kind(c.argType(0)) == ir.KindInt:
+			return c.Fit(c.builtInLane(which, t, c.args[0]), c.t)
+		case len(c.args) > 0 || c.t == ir.Void:
+			return 0
+		case t == c.t:
+			return c.ReadBuiltIn(which, t)
+		case c.Lanes(t) == c.Lanes(c.t) && c.ScalarKind(c.t) == ir.KindInt:
+			return c.Fit(c.ReadBuiltIn(which, t), c.t)
+		}
+		return 0
+	}}
+}
+
+// BuiltInType is the type that the environment gives a built-in variable, or declared for one that it does not list.
+func (l Lowerer) BuiltInType(which spirv.BuiltIn, declared ir.Type) ir.Type {
+	size := l.SizeType()
+	if l.T.Shader {
+		size = ir.I32
+	}
+	switch {
+	case which >= spirv.BuiltInNumWorkgroups && which <= spirv.BuiltInGlobalInvocationId,
+		which >= spirv.BuiltInGlobalSize && which <= spirv.BuiltInGlobalOffset:
+		return l.Vector(3, size)
+	case which == spirv.BuiltInLocalInvocationIndex || which == spirv.BuiltInGlobalLinearId:
+		return size
+	case which == spirv.BuiltInWorkDim || which >= spirv.BuiltInSubgroupSize && which <= spirv.BuiltInSubgroupLocalInvocationId:
+		return ir.I32
+	case which >= spirv.BuiltInSubgroupEqMask && which <= spirv.BuiltInSubgroupLtMask:
+		return l.Vector(4, ir.I32)
+	}
+	return declared
+}
+
+// ReadBuiltIn is the value of a built-in variable of type t.
+func (l Lowerer) ReadBuiltIn(which spirv.BuiltIn, t ir.Type) ir.Value {
+	if which != spirv.BuiltInWorkgroupSize || !l.T.Shader {
+		return l.BuiltIn(which, t)
+	}
+	// In Vulkan it is a constant of the entry point, into which its readers have been inlined.
+	size := NumThreads(l.F)
+	return l.Join(t, l.Word(size[0]), l.Word(size[1]), l.Word(size[2]))
+}
+
+// NumThreads is a compute shader's workgroup size.
+func NumThreads(f *ir.Func) (size [3]uint32) {
+	text, _ := f.Attrs.Text("hlsl.numthreads")
+	parts := strings.Split(text, ",")
+	for i := range size {
+		n, err := strconv.ParseUint(strings.TrimSpace(parts[min(i, len(parts)-1)]), 10, 29)
+		if size[i] = uint32(n); err != nil || n == 0 || len(parts) != len(size) {
+			diag.Fail(f.Pos, `%s needs the attribute "hlsl.numthreads"="x,y,z"`, f.Spelled())
+		}
+	}
+	return size
+}
+
+// builtInLane gives, past the last dimension, 1 for a size and 0 for anything else.
+func (l Lowerer) builtInLane(which spirv.BuiltIn, t ir.Type, index ir.Value) ir.Value {
+	beyond := l.Zero(l.Scalar(t))
+	if name := which.String(); strings.HasSuffix(name, "Size") || strings.HasPrefix(name, "Num") {
+		beyond = l.Int(l.Scalar(t), 1)
+	}
+	inside := l.Test(ir.ULT, index, int64(l.Lanes(t)))
+	if l.IsZero(inside) {
+		return beyond
+	}
+	return l.Select(inside, l.Lane(l.ReadBuiltIn(which, t), l.Select(inside, index, l.Zero(l.TypeOf(index)))), beyond)
+}
+
+// VariableNamed is the built-in that a global of that name stands for.
+func VariableNamed(name string) (spirv.BuiltIn, bool) {
+	if !cutFront(&name, "__spirv_BuiltIn") {
+		return 0, false
+	}
+	name, _, _ = strings.Cut(name, ".")
+	if e := spirv.KindBuiltIn.Lookup(name); e != nil {
+		return spirv.BuiltIn(e.Value), true
+	}
+	return 0, false
+}

@@ -1,0 +1,163 @@
+// Package inline brings a shader's pointers and handles into the function that uses them, and into
+// registers there. Vulkan can pass neither to a function freely, nor keep them in memory.
+//
+// Module inlines from the top down: each function that stays is expanded once, from the bodies as they
+// were read, so the work is proportional to the result however long a chain of calls is.
+// Promote then turns variables into SSA values.
+package inline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+)
+
+// Module inlines every call but those of functions that can stand alone in a shader, and drops the
+// definitions that are not needed. In a library, those that other modules can see are needed.
+func Module(b *ir.Builder, library bool) {
+	calls := callGraph{Builder: b, nodes: make([]node, len(b.Funcs)), seen: map[ir.Value]bool{}}
+	for _, g := range b.Globals {
+		calls.keepAddressed(g.Init)
+	}
+	for _, f := range b.Funcs {
+		if f.IsEntry() || library && f.Defined && !f.Linkage.IsLocal() && !f.Hidden && f.Linkage != ir.AvailableExternally {
+			calls.keep(f)
+		}
+	}
+	for i := 0; i < len(calls.kept); i++ {
+		calls.explore(calls.kept[i])
+	}
+	// The growth is known beforehand, so a tree of calls that explodes is refused at once.
+	for _, f := range calls.kept {
+		b.Charge(f.Pos, calls.nodes[f.Index].growth)
+	}
+	e := expander{callGraph: &calls}
+	for _, f := range calls.kept {
+		if calls.nodes[f.Index].growth > 0 {
+			e.expand(f)
+		}
+	}
+	b.SetFuncs(slices.DeleteFunc(b.Funcs, func(f *ir.Func) bool {
+		if !f.Defined || calls.nodes[f.Index].kept {
+			return false
+		}
+		f.Index = -1
+		return true
+	}))
+}
+
+type callGraph struct {
+	*ir.Builder
+	nodes []node // by function
+	kept  []*ir.Func
+	seen  map[ir.Value]bool // constants searched for the addresses of functions
+}
+
+type node struct {
+	entered, done, kept bool
+	// inlined says that no call of the function stays.
+	inlined bool
+	// bound says that its code only means something inside the entry point, so its callers are bound too.
+	bound bool
+	// growth is the number of instructions that inlining adds to it.
+	growth uint64
+}
+
+func (c *callGraph) keep(f *ir.Func) {
+	if n := &c.nodes[f.Index]; !n.kept {
+		n.kept, c.kept = true, append(c.kept, f)
+	}
+}
+
+// keepAddressed keeps the functions whose addresses a constant holds.
+func (c *callGraph) keepAddressed(v ir.Value) {
+	if !v.IsConst() || c.Const(v).Holds&ir.HoldsGlobal == 0 || c.seen[v] {
+		return
+	}
+	c.seen[v] = true
+	if f := c.FuncOf(v); f != nil && f.Defined {
+		c.keep(f)
+	}
+	for _, elem := range c.Const(v).Elems {
+		c.keepAddressed(elem)
+	}
+}
+
+// callee is the defined function that an instruction of f calls, or nil.
+func (c *callGraph) callee(f *ir.Func, in *ir.Inst) *ir.Func {
+	if in.Op == ir.Call {
+		if callee := c.FuncOf(c.Base(f.Args(in)[0])); callee != nil && callee.Defined {
+			return callee
+		}
+	}
+	return nil
+}
+
+// explore summarizes root and all that it calls, callees first.
+func (c *callGraph) explore(root *ir.Func) {
+	for stack := []*ir.Func{root}; len(stack) > 0; {
+		f := stack[len(stack)-1]
+		n := &c.nodes[f.Index]
+		if n.entered {
+			if stack = stack[:len(stack)-1]; !n.done {
+				c.summarize(f, n)
+			}
+			continue
+		}
+		n.entered = true
+		for _, in := range f.All {
+			switch callee := c.callee(f, in); {
+			case callee == nil || c.nodes[callee.Index].done:
+			case c.nodes[callee.Index].entered:
+				err := diag.New(diag.Unsupported, in.Pos, "%s is called recursively, which a shader cannot do", callee.Spelled())
+				err.Function, err.Source = f.Name, c.SourcePlace(f.Loc(in.Loc))
+				err.Raise()
+			default:
+				stack = append(stack, callee)
+			}
+		}
+	}
+}
+
+func (c *callGraph) summarize(f *ir.Func, n *node) {
+	const saturated = 1 << 60
+	for _, in := range f.All {
+		args := f.Args(in)
+		if callee := c.callee(f, in); callee != nil {
+			if callee.Type != in.Elem() || callee.Variadic {
+				diag.Refuse(in.Pos, "%s is of type %s, and a shader cannot call it as %s with these arguments",
+					callee.Spelled(), c.TypeName(callee.Type), c.TypeName(in.Elem()))
+			}
+			if inner := &c.nodes[callee.Index]; inner.inlined {
+				n.growth = min(n.growth+inner.growth+uint64(len(callee.Insts)), saturated)
+				n.bound = n.bound || inner.bound
+			} else {
+				c.keep(callee)
+			}
+			args[0], args = callee.Value, args[1:]
+		}
+		n.bound = n.bound || in.Op == ir.CallIntrinsic && in.Intrinsic().String() == "spv.workgroup.size"
+		for _, arg := range args {
+			c.keepAddressed(arg)
+			n.bound = n.bound || c.binds(arg)
+		}
+	}
+	n.done = true
+	n.inlined = n.bound || f.Attrs.Has(ir.AlwaysInline) || f.IsEntry() || c.opaque(f.Result) ||
+		slices.ContainsFunc(f.Params, func(param ir.Value) bool { return c.opaque(f.Insts[param].Type) })
+}
+
+// binds reports whether an operand is the workgroup size, which is a constant of the entry point, or an
+// address in a variable that holds handles or pointers, which must end up in one function's registers.
+func (c *callGraph) binds(v ir.Value) bool {
+	for v.IsConst() && c.Const(v).Kind == ir.ConstExpr {
+		v = c.Const(v).Elems[0]
+	}
+	g := c.GlobalOf(c.Base(v))
+	return g != nil && (g.Func == nil && c.opaque(g.Type) ||
+		g.Init == 0 && (strings.Contains(g.Name, "__spirv_BuiltInWorkgroupSize") || strings.Contains(g.Name, "get_local_size")))
+}
+
+func (c *callGraph) opaque(t ir.Type) bool { return c.Info(t).Traits&(ir.HasPointer|ir.HasHandle) != 0 }

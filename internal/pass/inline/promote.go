@@ -1,0 +1,160 @@
+package inline
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/ir/cfg"
+)
+
+// Promote keeps in registers the variables of f that are only accessed at constant offsets, and removes
+// trivial phis and dead code. A variable whose address another holds is promoted once that one has been.
+func Promote(b *ir.Builder, f *ir.Func) {
+	if len(f.Order) == 0 {
+		return
+	}
+	p := promoter{Builder: b}
+	p.F = f
+	p.graph.Compute(f)
+	p.graph.Tidy(f)
+	p.graph.Compute(f)
+	for p.simplify(); ; b.Charge(f.Pos, uint64(len(f.Insts))/16) {
+		p.survey()
+		switch {
+		case slices.ContainsFunc(p.variables, func(v *variable) bool { return !v.pinned && (v.filled || v.copied) }):
+			p.expandBulk()
+		case slices.ContainsFunc(p.variables, func(v *variable) bool { return !v.pinned }):
+			p.split()
+			p.rename()
+			p.simplify()
+		default:
+			return
+		}
+	}
+}
+
+type promoter struct {
+	*ir.Builder
+	graph     cfg.Graph
+	ssa       cfg.SSA
+	variables []*variable
+	addresses []address // by value
+	slots     []slot    // their allocas are consecutive values, and in no block
+}
+
+// slot is a part of a variable on its way into registers.
+type slot struct {
+	alloca  ir.Value
+	t       ir.Type
+	name    string
+	records []record
+	stores  []cfg.Def
+	loads   []cfg.Def // those before any store in their block
+}
+
+// record is what a debug record says beside its value.
+type record struct {
+	variable, expr ir.Value
+	loc            ir.LocID
+}
+
+func (p *promoter) slotAt(pointer ir.Value) *slot {
+	if len(p.slots) == 0 || pointer < p.slots[0].alloca || pointer > p.slots[len(p.slots)-1].alloca {
+		return nil
+	}
+	return &p.slots[pointer-p.slots[0].alloca]
+}
+
+// rename replaces each load of a slot by the value that reaches it.
+func (p *promoter) rename() {
+	f := p.F
+	var replaced ir.Replacements
+	var list []ir.Value
+	for _, block := range f.Order {
+		list = list[:0]
+		for _, v := range f.Blocks[block].Insts {
+			in := &f.Insts[v]
+			var s *slot
+			args := f.Args(in)
+			if in.Op == ir.Load || in.Op == ir.Store {
+				s = p.slotAt(args[len(args)-1])
+			}
+			switch {
+			case s == nil:
+				list = append(list, v)
+			case in.Op == ir.Store:
+				s.stores = append(s.stores, cfg.Def{Block: block, Value: args[0]})
+				for _, r := range s.records {
+					list = append(list, p.debugValue(args[0], r))
+				}
+			case len(s.stores) > 0 && s.stores[len(s.stores)-1].Block == block:
+				replaced.Set(v, s.stores[len(s.stores)-1].Value)
+			default:
+				s.loads = append(s.loads, cfg.Def{Block: block, Value: v})
+			}
+		}
+		f.SetBlock(block, list)
+	}
+	var records []cfg.Def
+	p.Pos = f.Pos
+	p.ssa.Begin(p.Builder, &p.graph)
+	for i := range p.slots {
+		s := &p.slots[i]
+		if len(s.loads) == 0 {
+			continue
+		}
+		p.ssa.Variable(s.t, s.stores, nil)
+		for _, load := range s.loads {
+			replaced.Set(load.Value, p.ssa.AtStart(load.Block))
+		}
+		for _, phi := range p.ssa.Made {
+			f.SetName(phi.Value, s.name)
+			for _, r := range s.records {
+				records = append(records, cfg.Def{Block: phi.Block, Value: p.debugValue(phi.Value, r)})
+			}
+		}
+	}
+	p.ssa.End()
+	cfg.Insert(f, records, func(b ir.Block) int { return len(f.Phis(b)) })
+	replaced.Apply(f)
+}
+
+func (p *promoter) debugValue(x ir.Value, r record) ir.Value {
+	p.Loc = r.loc
+	return p.Make(ir.Inst{Op: ir.DbgValue, Type: ir.Void}, x, r.variable, r.expr)
+}
+
+// simplify folds what stands between a promoted value and its use as an address or an index.
+func (p *promoter) simplify() {
+	f := p.F
+	p.graph.RemoveTrivialPhis(p.Builder, f)
+	p.Rewrite(f, func(v ir.Value, in *ir.Inst) ir.Value {
+		args := f.Args(in)
+		constant := func(i int) bool { return args[i].IsConst() && p.Const(args[i]).Kind == ir.ConstInt }
+		switch {
+		case in.Op == ir.ExtractValue && p.isAssembled(args[0]):
+			x := args[0]
+			for _, index := range args[1:] {
+				x = p.Member(x, int(index.Index()))
+			}
+			return x
+		case in.Op == ir.ExtractElement && constant(1) && p.isAssembled(args[0]):
+			return p.Lane(args[0], args[1])
+		case in.Op == ir.Select && constant(0):
+			return p.Select(args[0], args[1], args[2])
+		case in.Op.IsIntBinary() && constant(0) && constant(1):
+			return p.Binary(in.Op, args[0], args[1])
+		case in.Op == ir.ICmp && constant(0) && constant(1):
+			return p.Compare(in.Pred(), args[0], args[1])
+		case in.Op >= ir.Trunc && in.Op <= ir.SExt && constant(0):
+			return p.Cast(in.Op, args[0], in.Type)
+		}
+		return v
+	})
+	p.RemoveDead(f, true)
+}
+
+// isAssembled reports whether the members of x may be known.
+func (p *promoter) isAssembled(x ir.Value) bool {
+	return x.IsConst() || p.Def(x, ir.Construct) != nil || p.Def(x, ir.InsertValue) != nil || p.Def(x, ir.InsertElement) != nil
+}

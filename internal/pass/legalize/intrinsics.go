@@ -1,0 +1,115 @@
+package legalize
+
+import (
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/builtin"
+	"github.com/llspv/llspv/internal/spirv"
+)
+
+// intrinsics lowers them all, except what later passes of a shader need: resources and convergence tokens.
+func (l *Legalizer) intrinsics(f *ir.Func) {
+	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+		if in.Op != ir.CallIntrinsic {
+			if in.Op == ir.Converge && !l.T.Shader {
+				return 0
+			}
+			return v
+		}
+		switch id := in.Intrinsic(); {
+		case id < ir.Sqrt:
+			return l.integerIntrinsic(id, in.Type, args)
+		case id < ir.ReduceAdd:
+			return l.floatIntrinsic(id, in.Type, args)
+		case id < ir.MemCpy:
+			l.dirty = true
+			return l.vectorIntrinsic(id, in.Type, args)
+		case id < ir.Assume:
+			return l.memoryIntrinsic(v, in, args)
+		case !id.IsSPV():
+			return l.hint(v, in, args)
+		case !builtin.TakesResource(id):
+			l.dirty = true
+			return l.LowerIntrinsic(id, in.Type, args)
+		case !l.T.Shader:
+			diag.Refuse(in.Pos, "llvm.%v is for shaders, and has no form in a kernel", id)
+		}
+		return v
+	})
+}
+
+// hint lowers the intrinsics that compute nothing, or nothing that is not known here.
+func (l *Legalizer) hint(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	t := in.Type
+	switch id := in.Intrinsic(); id {
+	case ir.Assume:
+		if l.T.Has(spirv.CapExpectAssumeKHR) {
+			return l.Do(spirv.OpAssumeTrueKHR, ir.Void, args[0])
+		}
+	case ir.Expect:
+		if l.T.Has(spirv.CapExpectAssumeKHR) && l.inType(t, 0) == 0 {
+			return l.Pure(spirv.OpExpectKHR, t, args[0], args[1])
+		}
+		return args[0]
+	case ir.Launder, ir.Strip, ir.Copy, ir.ThreadLocal, ir.Annotation:
+		return args[0]
+	case ir.PtrAnnotation, ir.VarAnnotation:
+		l.annotate(args[0], args[1])
+		return args[0]
+	case ir.IsConstant, ir.AllowCheck:
+		return l.Bool(id == ir.AllowCheck || args[0].IsConst() && l.GlobalOf(args[0]) == nil)
+	case ir.ObjectSize:
+		// The size is unknown: the largest for an upper bound, and zero for a lower one.
+		if l.IsZero(args[1]) {
+			return l.Int(t, -1)
+		}
+		return l.Zero(t)
+	case ir.GetRounding:
+		return l.Int(t, 1) // to nearest
+	case ir.ReturnAddress, ir.FrameAddress:
+		return l.Zero(t) // which says that it is not known
+	case ir.CycleCounter, ir.SteadyCounter:
+		if t == ir.I64 && l.T.Has(spirv.CapShaderClockKHR) {
+			return l.Do(spirv.OpReadClockKHR, t, l.Word(spirv.ScopeDevice))
+		}
+		return l.Zero(t)
+	case ir.Trap, ir.UBSanTrap:
+		l.trap()
+	case ir.ConvergenceEntry, ir.ConvergenceAnchor, ir.ConvergenceLoop:
+		if l.T.Shader {
+			return v
+		}
+	}
+	return 0
+}
+
+func (l *Legalizer) annotate(pointer, text ir.Value) {
+	decorations := builtin.Annotation(l.Interner, l.T, l.Underlying(text))
+	if object := l.Underlying(pointer); l.Def(object, ir.Alloca) != nil {
+		l.F.Attach(object, decorations...)
+	} else if pointer.IsLocal() {
+		l.F.Attach(pointer, decorations...)
+	}
+}
+
+// trap returns if the target cannot abort. Leaving only the unreachable that follows would let
+// a driver remove the check that led here.
+func (l *Legalizer) trap() {
+	switch {
+	case l.T.Has(spirv.CapAbortKHR):
+		l.Do(spirv.OpAbortKHR, ir.Void, l.Int(ir.I32, -1))
+		l.Stop(ir.Unreachable)
+	case l.F.Result == ir.Void:
+		l.Stop(ir.Ret)
+	default:
+		l.Stop(ir.Ret, l.Zero(l.F.Result))
+	}
+}
+
+// math is the instruction that the target's extended set has for an operation.
+func (l *Legalizer) math(openCL, glsl spirv.Op, t ir.Type, args ...ir.Value) ir.Value {
+	if l.T.Shader {
+		return l.Apply(glsl, t, args...)
+	}
+	return l.Apply(openCL, t, args...)
+}

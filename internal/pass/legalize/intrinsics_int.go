@@ -1,0 +1,222 @@
+package legalize
+
+import (
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
+)
+
+var extremes = [...]struct {
+	openCL, glsl spirv.Op
+	keepsFirst   ir.Pred
+}{
+	ir.SMin: {spirv.CLSMin, spirv.GLSLSMin, ir.SLT}, ir.SMax: {spirv.CLSMax, spirv.GLSLSMax, ir.SGT},
+	ir.UMin: {spirv.CLUMin, spirv.GLSLUMin, ir.ULT}, ir.UMax: {spirv.CLUMax, spirv.GLSLUMax, ir.UGT},
+}
+
+func (l *Legalizer) isStandard(t ir.Type) bool { return ir.StandardWidth(l.Bits(t)) }
+
+func (l *Legalizer) integerIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) ir.Value {
+	x, y := args[0], args[len(args)-1]
+	switch id {
+	case ir.Abs:
+		if l.isStandard(t) {
+			return l.math(spirv.CLSAbs, spirv.GLSLSAbs, t, x)
+		}
+		return l.negateIf(l.isNegative(x), x)
+	case ir.SMin, ir.SMax, ir.UMin, ir.UMax:
+		return l.extreme(id, x, y)
+	case ir.SCmp:
+		return l.Sub(l.Fit(l.Compare(ir.SGT, x, y), t), l.Fit(l.Compare(ir.SLT, x, y), t))
+	case ir.UCmp:
+		return l.Sub(l.Fit(l.Compare(ir.UGT, x, y), t), l.Fit(l.Compare(ir.ULT, x, y), t))
+	case ir.Ctpop, ir.Ctlz, ir.Cttz:
+		return l.Fit(l.countBits(id, x), t)
+	case ir.BitReverse:
+		return l.reverse(x, 1)
+	case ir.BSwap:
+		if l.Bits(t)%16 != 0 {
+			diag.Fail(l.Pos, "llvm.bswap needs an even number of bytes")
+		}
+		return l.reverse(x, 8)
+	case ir.FShl, ir.FShr:
+		return l.funnelShift(id == ir.FShl, x, args[1], args[2])
+	case ir.ClMul:
+		return l.carrylessProduct(x, y)
+	case ir.PDep, ir.PExt:
+		return l.moveBits(x, y, id == ir.PDep)
+	case ir.MaskedUDiv, ir.MaskedSDiv, ir.MaskedURem, ir.MaskedSRem:
+		divide := [...]ir.Op{ir.UDiv, ir.SDiv, ir.URem, ir.SRem}[id-ir.MaskedUDiv]
+		return l.Binary(divide, x, l.Select(args[2], args[1], l.Int(t, 1)))
+	case ir.SAddSat, ir.UAddSat, ir.SSubSat, ir.USubSat:
+		return l.saturating(id, x, y)
+	case ir.SShlSat, ir.UShlSat:
+		shifted, back, limit := l.Binary(ir.Shl, x, y), ir.LShr, l.Int(t, -1)
+		if id == ir.SShlSat {
+			back, limit = ir.AShr, l.signedLimit(x)
+		}
+		return l.Select(l.Compare(ir.EQ, l.Binary(back, shifted, y), x), shifted, limit)
+	case ir.SAddOverflow, ir.UAddOverflow, ir.SSubOverflow, ir.USubOverflow, ir.SMulOverflow, ir.UMulOverflow:
+		l.dirty = true
+		result, overflows := l.withOverflow(id, x, y)
+		return l.Join(t, result, overflows)
+	}
+	scale, _ := l.Unsigned(args[2])
+	return l.fixedPoint(id, x, args[1], int64(min(scale, uint64(l.Bits(t)))))
+}
+
+func (l *Legalizer) isNegative(x ir.Value) ir.Value { return l.Test(ir.SLT, x, 0) }
+
+func (l *Legalizer) negateIf(condition, x ir.Value) ir.Value { return l.Select(condition, l.Neg(x), x) }
+
+func (l *Legalizer) extreme(id ir.Intrinsic, x, y ir.Value) ir.Value {
+	form, t := extremes[id], l.TypeOf(x)
+	if l.isStandard(t) {
+		return l.math(form.openCL, form.glsl, t, x, y)
+	}
+	return l.Select(l.Compare(form.keepsFirst, x, y), x, y)
+}
+
+// signedLimit is the smallest number of x's type where x is negative, and the largest elsewhere.
+func (l *Legalizer) signedLimit(x ir.Value) ir.Value {
+	t := l.TypeOf(x)
+	return l.Xor(l.With(ir.AShr, x, int64(l.Bits(t)-1)), l.BigInt(t, ir.Ones(l.Bits(t)-1)))
+}
+
+// widened is x in an integer of that width, with as many lanes.
+func (l *Legalizer) widened(x ir.Value, bits uint32, signed bool) ir.Value {
+	return l.Resize(x, l.IntType(bits), signed)
+}
+
+func (l *Legalizer) withOverflow(id ir.Intrinsic, x, y ir.Value) (result, overflows ir.Value) {
+	switch id {
+	case ir.UAddOverflow:
+		result = l.Add(x, y)
+		return result, l.Compare(ir.ULT, result, x)
+	case ir.USubOverflow:
+		return l.Sub(x, y), l.Compare(ir.ULT, x, y)
+	case ir.SAddOverflow:
+		result = l.Add(x, y)
+		return result, l.isNegative(l.And(l.Xor(result, x), l.Xor(result, y)))
+	case ir.SSubOverflow:
+		result = l.Sub(x, y)
+		return result, l.isNegative(l.And(l.Xor(x, y), l.Xor(result, x)))
+	}
+	t, signed := l.TypeOf(x), id == ir.SMulOverflow
+	// Intel's optimizer gets the comparison of halves wrong for vectors of shorts.
+	if bits := l.Bits(t); bits < 32 {
+		wide := max(32, 2*bits)
+		exact := l.Mul(l.widened(x, wide, signed), l.widened(y, wide, signed))
+		result = l.Fit(exact, t)
+		return result, l.Compare(ir.NE, l.widened(result, wide, signed), exact)
+	}
+	result, fits := l.Mul(x, y), l.Zero(t)
+	if signed {
+		fits = l.With(ir.AShr, result, int64(l.Bits(t)-1))
+	}
+	return result, l.Compare(ir.NE, l.highProduct(x, y, signed), fits)
+}
+
+// highProduct is the upper half of the product at twice the width.
+func (l *Legalizer) highProduct(x, y ir.Value, signed bool) ir.Value {
+	t := l.TypeOf(x)
+	openCL, core := spirv.CLUMulHi, spirv.OpUMulExtended
+	if signed {
+		openCL, core = spirv.CLSMulHi, spirv.OpSMulExtended
+	}
+	switch bits := l.Bits(t); {
+	case l.IsZero(x) || l.IsZero(y):
+		return l.Zero(t)
+	case !l.isStandard(t):
+		return l.Fit(l.With(ir.LShr, l.Mul(l.widened(x, 2*bits, signed), l.widened(y, 2*bits, signed)), int64(bits)), t)
+	case !l.T.Shader:
+		return l.Apply(openCL, t, x, y) // Intel's runtime cannot link the core's instructions
+	}
+	return l.Lanewise(t, []ir.Value{x, y}, func(t ir.Type, args []ir.Value) ir.Value {
+		return l.Member(l.Pure(core, l.Struct(false, t, t), args...), 1)
+	})
+}
+
+var saturatingForms = [...]struct {
+	openCL spirv.Op
+	plain  ir.Intrinsic
+}{{spirv.CLSAddSat, ir.SAddOverflow}, {spirv.CLUAddSat, ir.UAddOverflow}, {spirv.CLSSubSat, ir.SSubOverflow}, {spirv.CLUSubSat, ir.USubOverflow}}
+
+func (l *Legalizer) saturating(id ir.Intrinsic, x, y ir.Value) ir.Value {
+	form, t := saturatingForms[id-ir.SAddSat], l.TypeOf(x)
+	if l.isStandard(t) && !l.T.Shader {
+		return l.Apply(form.openCL, t, x, y)
+	}
+	result, overflows := l.withOverflow(form.plain, x, y)
+	switch id {
+	case ir.UAddSat:
+		return l.Select(overflows, l.Int(t, -1), result)
+	case ir.USubSat:
+		return l.Select(overflows, l.Zero(t), result)
+	}
+	return l.Select(overflows, l.signedLimit(x), result)
+}
+
+func (l *Legalizer) fixedPoint(id ir.Intrinsic, x, y ir.Value, scale int64) ir.Value {
+	// They come as signed and unsigned, without and with saturation, for products and then quotients.
+	variant, t := id-ir.SMulFix, l.TypeOf(x)
+	signed, saturates, divides := variant&1 == 0, variant&2 != 0, variant&4 != 0
+	bits := l.Bits(t)
+	x, y = l.widened(x, 2*bits, signed), l.widened(y, 2*bits, signed)
+	shift, divide := ir.LShr, ir.UDiv
+	if signed {
+		shift, divide = ir.AShr, ir.SDiv
+	}
+	var exact ir.Value
+	if divides {
+		exact = l.Binary(divide, l.With(ir.Shl, x, scale), y)
+	} else {
+		exact = l.With(shift, l.Mul(x, y), scale)
+	}
+	if saturates {
+		exact = l.clamp(exact, bits, signed)
+	}
+	return l.Fit(exact, t)
+}
+
+// clamp limits x to what an integer of fewer bits holds.
+func (l *Legalizer) clamp(x ir.Value, bits uint32, signed bool) ir.Value {
+	t := l.TypeOf(x)
+	if !signed {
+		return l.extreme(ir.UMin, x, l.BigInt(t, ir.Ones(bits)))
+	}
+	largest := ir.Ones(bits - 1)
+	x = l.extreme(ir.SMin, x, l.BigInt(t, largest))
+	return l.extreme(ir.SMax, x, l.BigInt(t, largest.Not(largest)))
+}
+
+func (l *Legalizer) funnelShift(left bool, high, low, amount ir.Value) ir.Value {
+	t := l.TypeOf(high)
+	bits := int64(l.Bits(t))
+	switch {
+	case bits == 1 && left:
+		return high
+	case bits == 1:
+		return low
+	case high == low && l.isStandard(t) && !l.T.Shader && !l.IsZero(amount):
+		if !left {
+			amount = l.Neg(amount)
+		}
+		return l.Apply(spirv.CLRotate, t, high, amount)
+	case bits&(bits-1) == 0:
+		amount = l.With(ir.And, amount, bits-1)
+	default:
+		amount = l.With(ir.URem, amount, bits)
+	}
+	kept, other, op, back := high, low, ir.Shl, ir.LShr
+	if !left {
+		kept, other, op, back = low, high, ir.LShr, ir.Shl
+	}
+	if n, known := l.Unsigned(l.Uniform(amount)); known && n == 0 {
+		return kept
+	} else if known {
+		return l.Or(l.With(op, kept, int64(n)), l.With(back, other, bits-int64(n)))
+	}
+	// Two steps, as one would be by the whole width where the amount is zero.
+	return l.Or(l.Binary(op, kept, amount), l.Binary(back, l.With(back, other, 1), l.Sub(l.Int(t, bits-1), amount)))
+}

@@ -1,0 +1,206 @@
+// Package legalize removes what LLVM IR can say and the target cannot.
+//
+// Each pass turns valid IR into valid IR that computes the same. A pass may use anything that a later
+// one removes: an intrinsic on i128 is expanded into plain operations on i128, and only then are those
+// cut into words. So the order of Passes matters, and no pass runs twice.
+package legalize
+
+import (
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/ir/cfg"
+	"github.com/llspv/llspv/internal/pass/builtin"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// Pass is one step of legalization.
+type Pass struct {
+	Name    string
+	removes troubles
+	run     func(*Legalizer, *ir.Func)
+}
+
+// Constants comes first, before any pass over the whole module.
+var Constants = Pass{"constants", inConstants, (*Legalizer).constants}
+
+// Passes are the rest, in order.
+var Passes = [...]Pass{
+	{"freeze", inFreeze, (*Legalizer).freezes},
+	{"builtins", inCalls, (*Legalizer).calls},
+	{"intrinsics", inIntrinsics, (*Legalizer).intrinsics},
+	{"atomics", inAtomics, (*Legalizer).atomics},
+	{"allocas", inAllocas, (*Legalizer).allocas},
+	{"memory", inMemory, (*Legalizer).memory},
+	{"bfloat", inBFloat, (*Legalizer).bfloats},
+	{"vectors", inVectors, (*Legalizer).vectors},
+	{"wide", inIntegers, (*Legalizer).wide},
+	{"integers", inIntegers, (*Legalizer).integers},
+	{"forms", inForms, (*Legalizer).forms},
+}
+
+// troubles say which passes may have work in a function, so that the others can skip it.
+type troubles uint16
+
+const (
+	inConstants troubles = 1 << iota
+	inFreeze
+	inCalls
+	inIntrinsics
+	inAtomics
+	inAllocas
+	inMemory
+	inBFloat
+	inVectors
+	inIntegers
+	inForms
+)
+
+// Legalizer runs the passes on one goroutine.
+type Legalizer struct {
+	builtin.Lowerer
+	*Shared
+	graph cfg.Graph
+
+	// The survey of one function; instructions from surveyed on are new since.
+	subject  *ir.Func
+	surveyed int
+	found    troubles
+	// dirty is set when a pass may have left scaffolding behind.
+	dirty bool
+
+	storage                                map[ir.Type]ir.Type
+	bfloatTypes, vectorTypes, integerTypes retyper
+}
+
+func New(b *ir.Builder, t *target.Target, shared *Shared) *Legalizer {
+	return &Legalizer{Lowerer: builtin.NewLowerer(b, t), Shared: shared}
+}
+
+// Run runs a pass on a function, or on a declaration's signature.
+func (l *Legalizer) Run(pass *Pass, f *ir.Func) {
+	if l.subject != f {
+		l.subject, l.surveyed, l.found = f, 1, 0
+		l.found |= l.inType(f.Result, f.Pos)
+	}
+	for ; l.surveyed < len(f.Insts); l.surveyed++ {
+		in := &f.Insts[l.surveyed]
+		l.found |= l.survey(f, in, f.Args(in))
+	}
+	if l.found&pass.removes != 0 {
+		pass.run(l, f)
+	}
+}
+
+// Imports reports whether a call of the declaration may stay a call, so that its signature must be legal.
+func (l *Legalizer) Imports(f *ir.Func) bool {
+	traits := l.Info(f.Result).Traits
+	for _, param := range f.Params {
+		traits |= l.Info(f.Insts[param].Type).Traits
+	}
+	return f.Intrinsic == 0 && traits&ir.HasForeign == 0
+}
+
+// Forget must be called when something else has changed the function of the last Run.
+func (l *Legalizer) Forget() { l.subject = nil }
+
+func (l *Legalizer) inType(t ir.Type, pos diag.Pos) (found troubles) {
+	if t >= ir.I8 && t <= ir.I64 || t == ir.Void || t == ir.Ptr || t == ir.Float {
+		return 0
+	}
+	traits := l.Info(t).Traits
+	if traits&ir.HasForeign != 0 {
+		diag.Refuse(pos, "%s has no form in SPIR-V", l.TypeName(t))
+	}
+	if traits&(ir.HasOddVector|ir.HasEmptyArray) != 0 || traits&ir.HasLongVector != 0 && l.T.Shader {
+		found |= inVectors
+	}
+	if traits&ir.HasOddInt != 0 {
+		found |= inIntegers
+	}
+	if traits&ir.HasBFloat != 0 {
+		found |= inBFloat
+	}
+	return found
+}
+
+func (l *Legalizer) survey(f *ir.Func, in *ir.Inst, args []ir.Value) troubles {
+	found := l.inType(in.Type, in.Pos)
+	for _, arg := range args {
+		if !arg.IsConst() {
+			continue
+		}
+		c := l.Const(arg)
+		if found |= l.inType(c.Type, in.Pos); c.Holds&^ir.HoldsUndef != 0 && l.needsExpansion(c) {
+			found |= inConstants
+		}
+	}
+	switch in.Op {
+	case ir.Add, ir.Sub, ir.Mul, ir.Shl, ir.LShr, ir.AShr, ir.UDiv, ir.SDiv, ir.URem, ir.SRem:
+		if in.Type != ir.I32 && l.Scalar(in.Type) == ir.I1 {
+			found |= inForms
+		}
+	case ir.And, ir.Or, ir.Xor, ir.DbgValue:
+	case ir.Freeze:
+		found |= inFreeze
+	case ir.Call:
+		if callee := l.FuncOf(args[0]); callee == nil || !callee.Defined || callee.Type != in.Elem() || callee.Variadic {
+			found |= inCalls
+		}
+	case ir.CallIntrinsic, ir.Converge:
+		found |= inIntrinsics
+	case ir.Alloca:
+		found |= inAllocas | l.inAccess(in.Elem())
+	case ir.GEP:
+		if l.indexesOddly(f, in, args) {
+			found |= inMemory
+		}
+	case ir.Load:
+		if found |= l.inAccess(in.Type); len(l.variables) > 0 {
+			found |= inCalls
+		}
+	case ir.Store:
+		found |= l.inAccess(l.Module.TypeOf(f, args[0]))
+	case ir.Bitcast:
+		if (l.Info(in.Type).Traits|l.Info(l.Module.TypeOf(f, args[0])).Traits)&(ir.HasBool|ir.HasOddInt) != 0 {
+			found |= inVectors
+		}
+		fallthrough
+	default:
+		if l.needsOtherForm(f, in, args) {
+			found |= inForms
+		}
+	}
+	if in.Order != ir.NotAtomic {
+		found |= inAtomics
+	}
+	return found
+}
+
+func (l *Legalizer) inAccess(t ir.Type) troubles {
+	if t == ir.I32 || l.storable(t) {
+		return 0
+	}
+	return inMemory
+}
+
+// rewrite is Rewrite for a pass that may leave scaffolding, or end blocks early.
+func (l *Legalizer) rewrite(f *ir.Func, visit func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value) {
+	if len(f.Order) == 0 {
+		return
+	}
+	l.dirty = false
+	l.Rewrite(f, func(v ir.Value, in *ir.Inst) ir.Value { return visit(v, in, f.Args(in)) })
+	l.clean(f)
+}
+
+func (l *Legalizer) clean(f *ir.Func) {
+	if l.Stopped {
+		l.Stopped = false
+		l.graph.Compute(f)
+		l.graph.Tidy(f)
+		l.dirty = true
+	}
+	if l.dirty {
+		l.RemoveDead(f, false)
+	}
+}

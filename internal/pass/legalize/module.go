@@ -1,0 +1,136 @@
+package legalize
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/builtin"
+	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// Shared is what all Legalizers know of the module. It does not change after Prepare.
+type Shared struct {
+	// Builtins has an entry for each function that the module had then.
+	Builtins  []*builtin.Builtin
+	builtinOf map[*ir.Func]*builtin.Builtin
+	variables map[*ir.Global]spirv.BuiltIn
+}
+
+// Prepare finds the builtins, and removes the globals that only talk to LLVM.
+func Prepare(x *ir.Interner, t *target.Target) *Shared {
+	s := &Shared{Builtins: make([]*builtin.Builtin, len(x.Funcs)), builtinOf: map[*ir.Func]*builtin.Builtin{}}
+	for i, f := range x.Funcs {
+		if !f.Defined && f.Intrinsic == 0 {
+			if s.Builtins[i] = builtin.Lookup(f.Name); s.Builtins[i] != nil {
+				s.builtinOf[f] = s.Builtins[i]
+			}
+		}
+	}
+	x.Globals = slices.DeleteFunc(x.Globals, func(g *ir.Global) bool {
+		switch g.Name {
+		case "llvm.global.annotations":
+			annotateGlobals(x, t, g)
+		case "llvm.global_ctors", "llvm.global_dtors":
+			checkStructors(x, t, g)
+		}
+		if which, ok := builtin.VariableNamed(g.Name); ok && g.Init == 0 {
+			if s.variables == nil {
+				s.variables = map[*ir.Global]spirv.BuiltIn{}
+			}
+			s.variables[g] = which
+		}
+		if g.ThreadLocal && !t.Shader {
+			diag.Refuse(g.Pos, "%s is thread-local, which has no form in a kernel", g.Spelled())
+		}
+		return isReserved(g)
+	})
+	return s
+}
+
+func isReserved(g *ir.Global) bool { return strings.HasPrefix(g.Name, "llvm.") }
+
+// entries yields the members of each struct in the array that g holds.
+func entries(x *ir.Interner, g *ir.Global) func(yield func([]ir.Value) bool) {
+	return func(yield func([]ir.Value) bool) {
+		if g.Init == 0 || x.Const(g.Init).Kind != ir.ConstAggregate {
+			return
+		}
+		for _, entry := range x.Const(g.Init).Elems {
+			if c := x.Const(entry); c.Kind == ir.ConstAggregate && len(c.Elems) > 1 && !yield(c.Elems) {
+				return
+			}
+		}
+	}
+}
+
+func annotateGlobals(x *ir.Interner, t *target.Target, list *ir.Global) {
+	for fields := range entries(x, list) {
+		if g := x.GlobalOf(x.Base(fields[0])); g != nil {
+			g.Attached = append(g.Attached, builtin.Annotation(x, t, fields[1])...)
+		}
+	}
+}
+
+// checkStructors lets through the constructors that a host can call: kernels, and a shader library's functions.
+func checkStructors(x *ir.Interner, t *target.Target, list *ir.Global) {
+	for fields := range entries(x, list) {
+		switch f := x.FuncOf(x.Base(fields[1])); {
+		case f == nil || f.Kernel:
+		case t.Library:
+			f.Linkage, f.Hidden = ir.External, false
+		case !t.Shader && f.Defined && len(f.Params) == 0 && f.Result == ir.Void:
+			mode := spirv.ModeInitializer
+			if list.Name == "llvm.global_dtors" {
+				mode = spirv.ModeFinalizer
+			}
+			f.Kernel = true
+			x.Named = append(x.Named, ir.NamedMeta{Name: "spirv.ExecutionMode",
+				Nodes: []ir.Meta{x.NewTuple(ir.MetaOf(f.Value), ir.MetaOf(x.Word(uint32(mode))))}})
+		case !t.Shader:
+			diag.Refuse(list.Pos, "%s in %s cannot be made an entry point", f.Spelled(), list.Name)
+		}
+	}
+}
+
+// Globals gives a kernel module's variables, and the pointees that parameters name, types that
+// SPIR-V lays out as LLVM does. Shaders' variables are package logical's.
+func (l *Legalizer) Globals() {
+	for _, g := range l.Module.Globals {
+		l.Pos = g.Pos
+		l.inType(g.Type, g.Pos)
+		switch info := l.Info(g.Type); {
+		case g.Alias:
+		case g.Init != 0:
+			if stored := l.storedConstant(g.Init); stored != g.Init {
+				g.Init, g.Type, g.Align = stored, l.Const(stored).Type, cmp.Or(g.Align, l.AlignOf(g.Type))
+			}
+		case info.Size == 0 || info.Traits&ir.Unsized != 0:
+			// What is declared without a size is defined elsewhere with one.
+			g.Type, g.Align = ir.I8, cmp.Or(g.Align, l.AlignOf(g.Type))
+		default:
+			g.Type = l.storageType(g.Type)
+		}
+	}
+	for _, f := range l.Funcs {
+		for i := range f.ParamAttrs {
+			l.Pos = f.Pos
+			l.storePointee(&f.ParamAttrs[i])
+		}
+		l.storePointee(&f.ResultAttrs)
+	}
+}
+
+func (l *Legalizer) storePointee(a *ir.Attrs) {
+	switch {
+	case a.Pointee == 0 || l.storable(a.Pointee):
+	case a.Has(ir.Typed):
+		l.inType(a.Pointee, l.Pos)
+		a.Align, a.Pointee = cmp.Or(a.Align, l.AlignOf(a.Pointee)), l.storageType(a.Pointee)
+	default:
+		a.Pointee = 0
+	}
+}

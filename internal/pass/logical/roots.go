@@ -1,0 +1,202 @@
+package logical
+
+import (
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/builtin"
+	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// root is an object that pointers point into: a global, an alloca, a parameter or a resource.
+type root struct {
+	tag  uint32
+	name string
+	pos  diag.Pos
+	// space is that of its variable. An image has target.Constant.
+	space   uint32
+	content ir.Type
+
+	global *ir.Global
+	// local is an alloca or a parameter of owner, or an instruction of inline SPIR-V that makes a handle.
+	local ir.Value
+	owner *ir.Func
+	// maker is that instruction, and recipe its operands.
+	maker  ir.Inst
+	recipe []ir.Value
+	// A resource has a binding, the number that it gets in its set, and perhaps an image.
+	binding *binding
+	number  uint32
+	image   *builtin.Image
+	// A member of a constant buffer lies in parent, base bytes in.
+	parent *root
+	base   int64
+
+	// stored is what the references in its memory can be.
+	stored fact
+	// declared is the shape of content, made on demand.
+	declared *shape
+	usage
+	views []view
+}
+
+// usage is what the survey learns of a root.
+type usage struct {
+	read, readOnly bool
+	// A pinned root's type is seen from outside, so it cannot become flat.
+	pinned, flat bool
+	// unit is the size of a flat root's words, and atomic the type of its atomics.
+	unit   int64
+	atomic ir.Type
+	// An alloca has escaped if another function accesses it.
+	escaped    bool
+	inFragment bool
+	needs      []spirv.Capability
+}
+
+func (m *module) addRoot(r *root) *root {
+	r.tag, r.unit = uint32(len(m.roots)), 4
+	if r.pos == 0 {
+		r.pos = m.Pos
+	}
+	m.roots = append(m.roots, r)
+	return r
+}
+
+// shared reports whether other threads can write to the root.
+func (r *root) shared() bool { return r.space == target.Local || r.space == target.StorageBuffer }
+
+func (r *root) private() bool { return r.space == target.Private || r.space == target.Static }
+
+// layout is that of the root's shapes.
+func (r *root) layout() layout {
+	switch r.space {
+	case target.Uniform:
+		return uniform
+	case target.StorageBuffer, target.PushConstant:
+		return explicit
+	}
+	return implicit
+}
+
+func (r *root) blockFlags() uint32 {
+	if r.readOnly && r.space == target.StorageBuffer {
+		return Block | NonWritable
+	}
+	return Block
+}
+
+func (m *module) globalRoot(g *ir.Global) *root {
+	if r := m.globals[g]; r != nil {
+		return r
+	}
+	if g.Func != nil {
+		diag.Refuse(m.Pos, "the address of the function %s has no form in a shader", g.Spelled())
+	}
+	r := &root{name: g.Name, pos: g.Pos, space: m.Space(m.Const(g.Value).Type), content: g.Type, global: g}
+	switch _, isMember := m.members[g]; r.space {
+	case target.Private, target.Static, target.Global, target.Constant:
+		if r.space == target.Global && !g.Constant {
+			diag.Refuse(g.Pos, "%s is in address space 1, which has no form in a shader", g.Spelled())
+		}
+		r.space, r.pinned = target.Static, m.target.Library && !g.Hidden && !g.Linkage.IsLocal() || g.Init == 0
+	case target.Input, target.Output:
+		r.pinned, r.readOnly = true, r.space == target.Input
+	case target.Local:
+	case target.PushConstant:
+		r.readOnly = true
+	case target.Uniform, target.StorageBuffer:
+		if r.readOnly = r.space == target.Uniform; !isMember && !hasDecoration(m.Module, g, spirv.DecorationBinding) {
+			diag.Refuse(g.Pos, "%s has no binding: it is not in !hlsl.cbs, and has no Binding in !spirv.Decorations", g.Spelled())
+		}
+	default:
+		diag.Refuse(g.Pos, "%s is in address space %d, which has no form in a shader", g.Spelled(), r.space)
+	}
+	m.globals[g] = m.addRoot(r)
+	return r
+}
+
+func hasDecoration(m *ir.Module, g *ir.Global, d spirv.Decoration) bool {
+	_, found := builtin.DecorationOf(m, g.Attached, d)
+	return found
+}
+
+// constantMember says which field of a constant buffer, not counting padding, a global stands for.
+type constantMember struct {
+	handle  *ir.Global
+	ordinal int
+}
+
+func constantMembers(m *ir.Module) map[*ir.Global]constantMember {
+	members := map[*ir.Global]constantMember{}
+	buffers, _ := m.NamedNodes("hlsl.cbs")
+	for _, ref := range buffers {
+		node := m.Node(ref)
+		handle := m.GlobalOf(node.At(0).Const())
+		for i := 1; i < node.Len() && handle != nil; i++ {
+			if g := m.GlobalOf(node.At(i).Const()); g != nil && m.Space(m.Const(g.Value).Type) == target.Uniform {
+				members[g] = constantMember{handle, i - 1}
+			}
+		}
+	}
+	return members
+}
+
+// holder is the root whose variable has r's bytes.
+func (m *module) holder(r *root) *root {
+	member, ok := m.members[r.global]
+	if !ok {
+		return r
+	}
+	if r.parent != nil {
+		return r.parent
+	}
+	handles := m.globalRoot(member.handle).stored.handles
+	if len(handles) != 1 || m.roots[handles[0]].space != target.Uniform {
+		diag.Refuse(r.pos, "%s is in a constant buffer, but no function stores that buffer's one handle in %s",
+			r.global.Spelled(), member.handle.Spelled())
+	}
+	parent := m.roots[handles[0]]
+	types, offsets := m.fieldsOf(m.declaredShape(parent).source)
+	for i, t := range types {
+		if m.IsTarget(t, paddingType) {
+			continue
+		}
+		if member.ordinal--; member.ordinal < 0 {
+			r.parent, r.base, r.content = parent, int64(offsets[i]), t
+			return parent
+		}
+	}
+	diag.Fail(r.pos, "!hlsl.cbs lists %s after the last member of its buffer", r.global.Spelled())
+	return nil
+}
+
+func (m *module) declaredShape(r *root) *shape {
+	if r.declared != nil {
+		return r.declared
+	}
+	switch {
+	case r.image != nil:
+		r.declared = m.shapeOf(m.Vector(4, r.image.Sampled), implicit)
+	case r.layout() != implicit:
+		r.declared = m.blockShape(r.content, r.layout(), r.blockFlags())
+	case m.isBoolInput(r):
+		size := int64(m.Info(r.content).Size)
+		r.declared = &shape{t: ir.I1, size: size, widths: size, grain: size}
+	default:
+		r.declared = m.shapeOf(r.content, implicit)
+		m.word(r.declared.size)
+	}
+	r.pinned = r.pinned || r.declared.opaque
+	return r.declared
+}
+
+// isBoolInput is true of the built-ins that SPIR-V has as bools, whatever integer the IR has for them.
+func (m *module) isBoolInput(r *root) bool {
+	if r.space != target.Input || m.Kind(r.content) != ir.KindInt || !ir.StandardWidth(uint32(8*m.Info(r.content).Size)) {
+		return false
+	}
+	which, ok := builtin.DecorationOf(m.Module, r.global.Attached, spirv.DecorationBuiltIn)
+	return ok && (which == uint32(spirv.BuiltInFrontFacing) || which == uint32(spirv.BuiltInHelperInvocation) ||
+		which == uint32(spirv.BuiltInFullyCoveredEXT))
+}

@@ -1,0 +1,144 @@
+package logical
+
+import (
+	"math/bits"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// access is one load, store or atomic.
+type access struct {
+	t ir.Type
+	ir.Access
+	reads, writes bool
+	// whole is set if it needs a pointer of its very type, as an atomic does.
+	whole bool
+}
+
+// accessOf describes an instruction that touches memory through one pointer, which is zero for any other.
+func (m *module) accessOf(in *ir.Inst, args []ir.Value) (pointer ir.Value, a access) {
+	a = access{t: in.Type, Access: in.Access(), reads: in.Op != ir.Store, writes: in.Op != ir.Load, whole: in.Order != ir.NotAtomic}
+	switch in.Op {
+	case ir.Load, ir.AtomicRMW:
+		return args[0], a
+	case ir.Store:
+		a.t = m.TypeOf(args[0])
+		return args[1], a
+	case ir.CmpXchg:
+		a.t = m.TypeOf(args[1])
+		return args[0], a
+	}
+	return 0, a
+}
+
+// survey notes how the function uses each root.
+func (m *module) survey() {
+	for _, in := range m.f.All {
+		m.Pos = in.Pos
+		args := m.f.Args(in)
+		switch pointer, a := m.accessOf(in, args); {
+		case pointer != 0:
+			m.touch(pointer, 0, a)
+		case isCopy(in) || in.Is(ir.MemSet):
+			for _, p := range m.pieces(in, args) {
+				to, from := p.accesses(in)
+				if m.touch(args[0], p.offset, to); isCopy(in) {
+					m.touch(args[1], p.offset, from)
+				}
+			}
+		case in.Op == ir.SPIRV || in.Op == ir.Call:
+			m.surveyOperands(in, args)
+		}
+	}
+}
+
+func (m *module) touch(pointer ir.Value, after int64, a access) {
+	f := m.fact(pointer)
+	m.Charge(m.Pos, uint64(len(f.objects)/4))
+	for _, tag := range f.objects {
+		r := m.roots[tag]
+		holder := m.holder(r)
+		if r.space == target.Constant && r.image == nil {
+			diag.Refuse(m.Pos, "%s has no memory to point into", m.TypeName(r.content))
+		}
+		if a.reads && m.holdsReference(a.t) && (r.pinned || !r.private() && r.space != target.Local) {
+			diag.Refuse(m.Pos, "a pointer or a handle that is loaded from outside the shader has no form in SPIR-V")
+		}
+		holder.read = holder.read || a.reads
+		r.escaped = r.escaped || r.owner != nil && r.owner != m.f
+		r.inFragment = r.inFragment || r.space == target.Input && InFragment(m.f)
+		at := m.aligned(f.at.after(after), m.promisedAlign(r, a))
+		switch grain := lowestBit(at.fixed|at.stride, m.shapeOf(a.t, implicit).grain); {
+		case a.whole && (r.atomic == 0 || r.atomic == a.t || r.space == target.StorageBuffer):
+			r.atomic = a.t
+		case a.writes && r.shared():
+			r.unit = min(r.unit, grain)
+		case r.space == target.StorageBuffer:
+			r.unit = min(r.unit, max(grain, 2)) // the buffer may end in the middle of a word
+		}
+		if c := m.declaredCursor(cursor{root: r, at: at}); !holder.flat && !holder.pinned {
+			holder.flat = !m.outside(c, a.t) && !m.fits(c, a.t, a)
+		}
+	}
+}
+
+// promisedAlign is what the offset of an access is known to be a multiple of, up to the size of a word.
+// HLSL aligns every access of a byte address buffer, though the IR says nothing of that for structs.
+func (m *module) promisedAlign(r *root, a access) int64 {
+	widest := min(4, int64(1)<<bits.Len64(uint64(m.shapeOf(a.t, implicit).widths>>1)))
+	if m.isRaw(r) {
+		return widest
+	}
+	return min(widest, max(1, int64(a.Align.Bytes())))
+}
+
+// declaredCursor starts c at its root's declared type.
+func (m *module) declaredCursor(c cursor) cursor {
+	holder := m.holder(c.root)
+	if c.shape = m.declaredShape(holder); holder == c.root {
+		return c
+	}
+	// The member of a constant buffer is an object of its own, which no offset leaves.
+	at, base := c.at, c.root.base
+	if c.at = (offset{fixed: base}); m.Info(c.root.content).Size == 0 || !m.descend(&c, base, base, 1) {
+		c.shape = &shape{}
+	}
+	c.at = at
+	return c
+}
+
+// outside reports whether an access surely misses its root. It is then never executed.
+func (m *module) outside(c cursor, t ir.Type) bool {
+	return c.at.stride == 0 && (c.at.fixed >= c.shape.size || c.at.fixed <= -int64(m.StoreSize(t)))
+}
+
+// fits reports whether the part of an access that has type t leads to members that are known now.
+func (m *module) fits(c cursor, t ir.Type, a access) bool {
+	if m.isReference(t) {
+		t = m.form(t)
+	}
+	c, how := m.settle(c, t)
+	if a.whole {
+		return how == exact
+	}
+	switch info := m.Info(t); how {
+	case byMembers:
+		diag.Limit(m.Pos, "the length of an aggregate that must be handled element by element", info.Count(), ir.MaxExpansion)
+		m.Charge(m.Pos, 1+info.Count()/4)
+		for i := range int(info.Count()) {
+			if !m.fits(c.after(m.memberOffset(t, i)), info.Member(uint64(i)), a) {
+				return false
+			}
+		}
+	case partial:
+		return !a.writes || !c.root.shared()
+	case straddling:
+		half, size := m.halfOf(t)
+		return size >= 4 && m.fits(c, half, a) && m.fits(c.after(size), half, a)
+	case nowhere, unknown:
+		return m.IsTarget(t, paddingType)
+	}
+	return true
+}

@@ -1,0 +1,173 @@
+package logical
+
+import (
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/builtin"
+	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// channelType is the sampled type that Vulkan has for an image's scalars.
+func (m *module) channelType(image builtin.Image) ir.Type {
+	switch image.Sampled {
+	case ir.Half, ir.Float:
+		return ir.Float
+	case ir.I8, ir.I16, ir.I32:
+		return ir.I32
+	case ir.I64:
+		return ir.I64
+	}
+	diag.Refuse(m.Pos, "an image of %s has no form in Vulkan", m.TypeName(image.Sampled))
+	return 0
+}
+
+// formatOf is the name of an image's format.
+func (m *module) formatOf(r *root) string {
+	const position = 5
+	if known := spirv.KindImageFormat.Enumerant(m.Info(r.content).Ints[position]); known != nil {
+		return known.Name
+	}
+	return unknownFormat
+}
+
+const unknownFormat = "Unknown"
+
+// channels is how many a format has: one for each of their letters in its name. An unknown one may have all four.
+func channels(format string) (count int) {
+	if format == unknownFormat {
+		return 4
+	}
+	for _, letter := range "rgba" {
+		if strings.ContainsRune(strings.ToLower(format), letter) {
+			count++
+		}
+	}
+	return count
+}
+
+// texelLanes is the number of integer coordinates of a texel. A cube's layers and faces share the third.
+func texelLanes(image *builtin.Image) int { return min(3, image.Coordinates()) }
+
+// coordinates cuts or pads x, which may be missing, to that many.
+func (m *module) coordinates(x ir.Value, count int) ir.Value {
+	if x == 0 {
+		x = m.Word(0)
+	}
+	if count == 1 {
+		count = 0
+	}
+	return m.Relane(x, count)
+}
+
+// descriptor is a pointer to the image, the sampler or the block that p names.
+func (m *module) descriptor(r *root, p *place) (pointer ir.Value, divergent bool) {
+	v, t := m.viewOf(r, m.wordOf(r, access{})), r.content
+	if v.pointer == 0 {
+		diag.Refuse(m.Pos, "a buffer of %s, which has no bytes, has no form in SPIR-V", m.TypeName(t))
+	}
+	if v.shape != nil {
+		t = v.shape.t
+	}
+	path, divergent := m.descriptorPath(r, p)
+	return m.chain(v.pointer, path, t, divergent), divergent
+}
+
+// handle is the value that SPIR-V's instructions take for a resource.
+func (m *module) handle(r *root, p *place) ir.Value {
+	if r.binding == nil {
+		if len(p.roots) > 1 || r.owner != m.f || p.tag != m.Word(r.tag) {
+			diag.Refuse(m.Pos, "a handle that inline SPIR-V makes cannot pass through a phi, a select or memory")
+		}
+		return m.withOperands(&r.maker, r.recipe, 0)
+	}
+	pointer, divergent := m.descriptor(r, p)
+	if r.space != target.Constant {
+		return pointer
+	}
+	return m.diverging(m.Load(r.content, pointer, ir.Access{}), divergent)
+}
+
+// imageOperands are added in the order of their bits.
+type imageOperands struct {
+	mask   uint32
+	values []ir.Value
+}
+
+func (o *imageOperands) add(bit uint32, values ...ir.Value) {
+	o.mask, o.values = o.mask|bit, append(o.values, values...)
+}
+
+// withImageOperands appends o to args. All integer types are unsigned here, so an access says if its texels are not.
+func (m *module) withImageOperands(r *root, o imageOperands, args ...ir.Value) []ir.Value {
+	if r.image.Signed {
+		o.add(spirv.ImageSignExtend)
+	}
+	if o.mask == 0 {
+		return args
+	}
+	return append(append(args, m.Word(o.mask)), o.values...)
+}
+
+func (m *module) texelType(r *root) ir.Type { return m.Vector(4, m.channelType(*r.image)) }
+
+// fetch reads a texel as Vulkan has it. The level is a sample's number in a multisampled image.
+func (m *module) fetch(r *root, p *place, at, level, offset ir.Value) ir.Value {
+	var o imageOperands
+	if r.image.Fetched && r.image.Dim != spirv.DimBuffer && !r.image.Multisampled {
+		o.add(spirv.ImageLod, level)
+	}
+	lanes := texelLanes(r.image)
+	if at = m.coordinates(at, lanes); offset != 0 {
+		at = m.Add(at, m.coordinates(offset, lanes))
+	}
+	if r.image.Multisampled {
+		o.add(spirv.ImageSample, level)
+	}
+	op := spirv.OpImageFetch
+	if !r.image.Fetched {
+		if op = spirv.OpImageRead; m.formatOf(r) == unknownFormat {
+			r.require(spirv.CapStorageImageReadWithoutFormat)
+		}
+	}
+	return m.Pure(op, m.texelType(r), m.withImageOperands(r, o, m.handle(r, p), at)...)
+}
+
+func (m *module) readTexel(r *root, p *place) ir.Value {
+	return m.Fit(m.fetch(r, p, p.texel, m.Word(0), 0), r.image.Sampled)
+}
+
+// writeTexel reads the texel first if x leaves some of its channels as they are.
+func (m *module) writeTexel(c cursor, p *place, t ir.Type, x ir.Value) {
+	r, format := c.root, m.formatOf(c.root)
+	*c.texel = m.Zero(c.shape.t)
+	if c.at != (offset{}) || m.StoreSize(t) < uint64(channels(format))*m.StoreSize(r.image.Sampled) {
+		*c.texel = m.readTexel(r, p)
+	}
+	m.store(c, t, m.encode(x))
+	if format == unknownFormat {
+		r.require(spirv.CapStorageImageWriteWithoutFormat)
+	}
+	var o imageOperands
+	if r.image.Multisampled {
+		o.add(spirv.ImageSample, m.Word(0))
+	}
+	texel := m.Resize(*c.texel, m.texelType(r), r.image.Signed)
+	m.Do(spirv.OpImageWrite, ir.Void, m.withImageOperands(r, o, m.handle(r, p), m.coordinates(p.texel, texelLanes(r.image)), texel)...)
+}
+
+// texelPointer is for an atomic on the channel that c has reached.
+func (m *module) texelPointer(r *root, p *place, c cursor) ir.Value {
+	switch m.formatOf(r) {
+	case "R32f", "R32i", "R32ui", "R64i", "R64ui":
+		if len(c.path) == 1 && m.IsZero(c.path[0]) && c.shape.t == m.channelType(*r.image) {
+			image, divergent := m.descriptor(r, p)
+			at := m.coordinates(p.texel, texelLanes(r.image))
+			return m.diverging(m.Pure(spirv.OpImageTexelPointer, m.PointerTo(target.Texel, c.shape.t), image, at, m.Word(0)), divergent)
+		}
+	}
+	diag.Refuse(m.Pos, "an atomic on %s needs a format of one channel, of 32 or 64 bits", r.described())
+	return 0
+}

@@ -1,0 +1,170 @@
+// Package emit writes legal, typed IR as SPIR-V.
+//
+// Functions are written in parallel, each into a chunk of its own. A global gets its id when it is first
+// named and its definition afterwards, so what nothing uses costs nothing and declares no capability.
+// No block is ever added here: whatever needs control flow has been expanded before.
+package emit
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/work"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/ir/cfg"
+	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// Module is one module being written.
+type Module struct {
+	*shared
+	emitters []*emitter
+}
+
+// shared is what all emitters of a module have in common.
+type shared struct {
+	t   *target.Target
+	out *spirv.Module
+	// untyped is whether pointers are those of SPV_KHR_untyped_pointers.
+	untyped bool
+	// marksWraps is whether nsw and nuw can be written.
+	marksWraps bool
+	functions  []function // by index
+	debug      debugShared
+
+	mu sync.Mutex
+	// globalIDs has the globals that were named; undefined lists those that wait for their definition.
+	globalIDs map[*ir.Global]spirv.ID
+	undefined []*ir.Global
+}
+
+// function is what is known of a function apart from its body, which goes once it is written.
+type function struct {
+	params []ir.Type
+	chunk  *spirv.Chunk
+	// callees are the functions that it calls or takes the address of.
+	callees []int32
+	// unfused is whether it has a multiplication that may not be fused, or calls what is not known.
+	unfused bool
+	// branchesAt is the place of a choice or a loop in it, if it has one.
+	branchesAt diag.Pos
+	// called is set, under the lock, for an entry point that is called too.
+	called bool
+}
+
+// emitter writes on one goroutine.
+type emitter struct {
+	*ir.Interner
+	*shared
+	w *spirv.Writer
+
+	// These caches are indexed by handle.
+	typeIDs, valueTypeIDs, constIDs []spirv.ID
+	builtIns                        []builtInID
+
+	// The function being written.
+	f       *ir.Func
+	current *function
+	ids     []spirv.ID // by value
+	labels  []spirv.ID // by block
+	open    spirv.ID   // the label of the block being written
+	seen    []ir.Value // by block: the last phi that named it
+	// ended is whether an instruction has ended the block, in place of the unreachable that follows it.
+	ended bool
+	graph cfg.Graph
+	words []spirv.Word
+	debug debugWriter
+}
+
+// New starts the module of the workers' interners. The functions' signatures must be final.
+func New(t *target.Target, workers []*ir.Interner) *Module {
+	funcs := workers[0].Funcs
+	m := &Module{shared: &shared{t: t, out: spirv.NewModule(&t.Env), functions: make([]function, len(funcs)),
+		untyped: !t.Shader && t.Uses(spirv.KHR_untyped_pointers), globalIDs: make(map[*ir.Global]spirv.ID, len(funcs))}}
+	for i, f := range funcs {
+		params := make([]ir.Type, len(f.Params))
+		for j, param := range f.Params {
+			params[j] = f.Insts[param].Type
+		}
+		m.functions[i].params = params
+	}
+	for _, x := range workers {
+		e := &emitter{Interner: x, shared: m.shared, w: m.out.NewWriter()}
+		e.w.StripNames = t.StripNames
+		m.emitters = append(m.emitters, e)
+	}
+	m.marksWraps = m.emitters[0].offers(spirv.DecorationNoSignedWrap)
+	m.emitters[0].startDebug()
+	return m
+}
+
+// Func writes a function that has a body. It releases the body.
+func (m *Module) Func(worker int, f *ir.Func) { m.emitters[worker].function(f) }
+
+// Finish writes all that is not a body, and links the module.
+func (m *Module) Finish() spirv.Binary {
+	e := m.emitters[0]
+	e.f, e.Pos = nil, 0
+	var parts spirv.Parts
+	var exported []spirv.ID
+	for _, g := range e.Globals {
+		if !g.Alias && g.Init != 0 && e.isExported(g) {
+			exported = append(exported, e.globalID(g))
+		}
+	}
+	wrappers := e.aliasWrappers()
+	m.defineGlobals()
+	entries, entryWrappers := e.entryPoints()
+	for _, f := range e.Funcs {
+		if id := m.globalIDs[f.Global]; id != 0 && !f.Defined {
+			parts.Functions = append(parts.Functions, e.declaration(f, id))
+		}
+	}
+	for i := range m.functions {
+		if chunk := m.functions[i].chunk; chunk != nil {
+			parts.Functions = append(parts.Functions, chunk)
+		}
+	}
+	parts.Functions = slices.Concat(parts.Functions, wrappers, entryWrappers)
+
+	e.Pos = 0
+	e.source()
+	parts.Source, parts.Debug = e.finishDebug(entries)
+	parts.Functions = append(parts.Functions, e.auxData()...)
+	parts.Head = e.head(entries, exported)
+	e.checkUnstructured()
+	return m.out.Link(parts, len(m.emitters))
+}
+
+// defineGlobals defines the variables that were named, and those that their initializers name.
+func (m *Module) defineGlobals() {
+	for len(m.undefined) > 0 {
+		round := m.undefined
+		m.undefined = nil
+		slices.SortFunc(round, func(a, b *ir.Global) int { return cmp.Compare(a.Pos, b.Pos) })
+		work.Each(len(m.emitters), len(round), func(worker, i int) {
+			e := m.emitters[worker]
+			e.f, e.Pos = nil, round[i].Pos
+			e.blaming(func() { e.variable(round[i]) })
+		})
+	}
+}
+
+// blaming gives the errors that write raises the position of what was being written, if they have none.
+func (e *emitter) blaming(write func()) {
+	if err := diag.Catch(write); err != nil {
+		err.Pos = cmp.Or(err.Pos, e.Pos)
+		err.Raise()
+	}
+}
+
+// cached returns the place of a handle's id in a cache, which it grows. Growing moves the other places.
+func cached(cache *[]spirv.ID, index uint32) *spirv.ID {
+	if int(index) >= len(*cache) {
+		*cache = append(*cache, make([]spirv.ID, int(index)+64)...)
+	}
+	return &(*cache)[index]
+}

@@ -1,0 +1,131 @@
+package emit
+
+import (
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/builtin"
+	"github.com/llspv/llspv/internal/pass/logical"
+	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// shaderType declares a target type.
+func (e *emitter) shaderType(t ir.Type) spirv.ID {
+	switch info := e.Info(t); info.Name {
+	case logical.StructType:
+		return e.offsetStruct(t, info)
+	case logical.ArrayType:
+		return e.stridedArray(t, info)
+	case "spirv.Padding":
+		return e.w.Declare(spirv.OpTypeStruct, 0)
+	case "spirv.Image":
+		e.requireImage(t)
+	}
+	return e.handleType(t)
+}
+
+func (e *emitter) offsetStruct(t ir.Type, info *ir.TypeInfo) spirv.ID {
+	if len(info.Ints) != 1+len(info.Fields) {
+		diag.Fail(e.Pos, "%s needs its flags, and an offset for each member", e.TypeName(t))
+	}
+	diag.Limit(e.Pos, "the number of a struct's members", uint64(len(info.Fields)), spirv.MaxMembers)
+	members := make([]spirv.ID, len(info.Fields))
+	for i, field := range info.Fields {
+		members[i] = e.typeID(field)
+	}
+	var d spirv.Draft
+	flags := info.Ints[0]
+	if flags&logical.Block != 0 {
+		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationBlock)
+	}
+	for i, offset := range info.Ints[1:] {
+		if e.w.DecorateMember(&d, i, spirv.DecorationOffset, spirv.AppendLiteral(nil, offset)...); flags&logical.NonWritable != 0 {
+			e.w.DecorateMember(&d, i, spirv.DecorationNonWritable)
+		}
+	}
+	return e.w.DeclareDraft(&d, spirv.OpTypeStruct, 0, members...)
+}
+
+func (e *emitter) stridedArray(t ir.Type, info *ir.TypeInfo) spirv.ID {
+	if len(info.Fields) != 1 || len(info.Ints) != 2 {
+		diag.Fail(e.Pos, "%s needs an element, a length and a stride", e.TypeName(t))
+	}
+	var d spirv.Draft
+	elem, length, stride := e.typeID(info.Fields[0]), info.Ints[0], info.Ints[1]
+	if stride != 0 {
+		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationArrayStride, spirv.AppendLiteral(nil, stride)...)
+	}
+	if length == 0 {
+		return e.w.DeclareDraft(&d, spirv.OpTypeRuntimeArray, 0, elem)
+	}
+	return e.w.DeclareDraft(&d, spirv.OpTypeArray, 0, elem, e.word(length))
+}
+
+// requireImage declares what the grammar cannot tell from any one of an image type's operands.
+func (e *emitter) requireImage(t ir.Type) {
+	image, ok := builtin.ImageOf(e.Module, t)
+	if !ok {
+		return
+	}
+	need := func(needed bool, c spirv.Capability) {
+		if needed {
+			e.w.Require(c, e.TypeName(t))
+		}
+	}
+	storage, cubes := !image.Fetched, image.Dim == spirv.DimCube && image.Arrayed
+	need(image.Sampled == ir.I64, spirv.CapInt64ImageEXT)
+	need(storage && image.Dim == spirv.Dim1D, spirv.CapImage1D)
+	need(storage && image.Dim == spirv.DimBuffer, spirv.CapImageBuffer)
+	need(storage && image.Multisampled, spirv.CapStorageImageMultisample)
+	need(storage && image.Multisampled && image.Arrayed, spirv.CapImageMSArray)
+	need(storage && cubes, spirv.CapImageCubeArray)
+	need(cubes, spirv.CapSampledCubeArray)
+}
+
+// shaderVariable defines the id of a global variable. It may run on any emitter.
+func (e *emitter) shaderVariable(g *ir.Global) {
+	var d spirv.Draft
+	e.w.NameIn(&d, spirv.Self, g.Name)
+	e.decorateAttached(decorated{&d, spirv.Self, spirv.OpVariable, e.typeOf(g.Value)}, g.Attached)
+	if g.Init == 0 && !e.t.Library {
+		diag.Refuse(g.Pos, "%s is defined elsewhere, which only a library can have", g.Spelled())
+	}
+	e.decorateLinkage(&d, spirv.Self, g, g.Init != 0)
+	for c := range e.Node(g.Attached.Find(logical.Capabilities)).Elements {
+		if spirv.KindCapability.Enumerant(uint32(e.IntOf(c))) == nil {
+			diag.Fail(g.Pos, "%d is no capability that SPIR-V knows", e.IntOf(c))
+		}
+		e.w.Require(spirv.Capability(e.IntOf(c)), "this use of "+g.Spelled())
+	}
+	var init spirv.ID
+	if g.Init != 0 && !e.IsUndef(g.Init) && (!e.IsZero(g.Init) || e.hasNull(g.Type)) {
+		init = e.constant(g.Init)
+	}
+	t := e.typeOf(g.Value)
+	op, operands := e.variableOperands(e.storage(e.Space(t)), g.Type, init)
+	e.w.Define(e.globalID(g), &d, op, e.typeID(t), operands...)
+}
+
+// shaderBuiltIn takes the module's own variable if it has one, since an entry point may list a built-in only once.
+func (e *emitter) shaderBuiltIn(which spirv.BuiltIn, t ir.Type) spirv.ID {
+	for _, g := range e.Globals {
+		if g.Type != t || e.Space(e.Const(g.Value).Type) != target.Input {
+			continue
+		}
+		if own, ok := builtin.DecorationOf(e.Module, g.Attached, spirv.DecorationBuiltIn); ok && own == uint32(which) {
+			return e.globalID(g)
+		}
+	}
+	var d spirv.Draft
+	e.w.NameIn(&d, spirv.Self, "__spirv_BuiltIn"+which.String())
+	e.w.DecorateIn(&d, spirv.Self, spirv.DecorationBuiltIn, spirv.Word(which))
+	if e.ScalarKind(t) == ir.KindInt && t != ir.I1 && logical.InFragment(e.f) {
+		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationFlat)
+	}
+	return e.w.DeclareDraft(&d, spirv.OpVariable, e.pointerType(spirv.StorageInput, t), spirv.Word(spirv.StorageInput))
+}
+
+// shaderExports reports whether a definition that is no entry point gets linkage.
+func (e *emitter) shaderExports(g *ir.Global) bool {
+	return e.t.Library && !g.Linkage.IsLocal() && g.Linkage != ir.AvailableExternally && !g.Hidden && g.Name != ""
+}

@@ -1,0 +1,96 @@
+package emit
+
+import (
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/pointee"
+	"github.com/llspv/llspv/internal/spirv"
+)
+
+// functionPointer is the address of f as a constant of the pointer type t.
+func (e *emitter) functionPointer(f *ir.Func, t ir.Type) spirv.ID {
+	if !e.t.Has(spirv.CapFunctionPointersINTEL) {
+		// clang puts a block's function in its literal, yet always calls it directly.
+		if strings.HasPrefix(f.Name, "__") && strings.Contains(f.Name, "_block_invoke") {
+			return e.constant(e.Zero(t))
+		}
+		spirv.MissingExtension(e.Pos, "the address of a function", spirv.INTEL_function_pointers).Raise()
+	}
+	if f.Index < 0 || f.Intrinsic != 0 {
+		diag.Fail(e.Pos, "%s has no address", f.Spelled())
+	}
+	if e.current != nil {
+		e.current.callees = append(e.current.callees, int32(f.Index))
+	}
+	own := e.PointerTo(e.Space(t), e.FuncType(f.Result, e.functions[f.Index].params, false))
+	id := e.w.Declare(spirv.OpConstantFunctionPointerINTEL, e.typeID(own), e.globalID(f.Global))
+	if e.typeID(own) == e.typeID(t) {
+		return id
+	}
+	return e.specOp(spirv.OpBitcast, t, id)
+}
+
+// indirectCall writes a call through a pointer, or of inline assembly.
+func (e *emitter) indirectCall(v ir.Value, in *ir.Inst, args []ir.Value) {
+	op, params := spirv.OpFunctionPointerCallINTEL, make([]ir.Type, len(args)-1)
+	words := make([]spirv.Word, len(args))
+	for i, arg := range args[1:] {
+		params[i], words[i+1] = e.typeOf(arg), e.operand(arg)
+	}
+	switch t := e.FuncType(in.Type, params, false); {
+	case args[0].IsConst() && e.Const(args[0]).Kind == ir.ConstAsm:
+		op, words[0] = spirv.OpAsmCallINTEL, e.assembly(e.Const(args[0]), t)
+	case !e.t.Has(spirv.CapFunctionPointersINTEL):
+		spirv.MissingExtension(e.Pos, "an indirect call", spirv.INTEL_function_pointers).Raise()
+	default:
+		words[0] = e.address(args[0], t)
+	}
+	e.result(v, in, op, words...)
+}
+
+// assembly declares inline assembly that is called as a function of type t.
+func (e *emitter) assembly(c *ir.Const, t ir.Type) spirv.ID {
+	if !e.t.Has(spirv.CapAsmINTEL) {
+		spirv.MissingExtension(e.Pos, "inline assembly", spirv.INTEL_inline_assembly).Raise()
+	}
+	var d spirv.Draft
+	if c.Bits != 0 {
+		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationSideEffectsINTEL)
+	}
+	text, constraints, _ := strings.Cut(c.Data, "\x00")
+	machine := e.w.Declare(spirv.OpAsmTargetINTEL, 0, spirv.AppendString(nil, e.t.Triple)...)
+	operands := spirv.AppendString(spirv.AppendString([]spirv.Word{e.typeID(t), machine}, text), constraints)
+	return e.w.DeclareDraft(&d, spirv.OpAsmINTEL, e.valueType(e.Info(t).Elem), operands...)
+}
+
+func (e *emitter) variableLengthArray(v ir.Value, in *ir.Inst, count ir.Value) {
+	op, operands := spirv.OpVariableLengthArrayINTEL, []spirv.Word{e.operand(count)}
+	if e.untyped {
+		op, operands = spirv.OpUntypedVariableLengthArrayINTEL, []spirv.Word{e.typeID(in.Elem()), e.operand(count)}
+	}
+	in.Type = e.PointerTo(0, in.Elem())
+	e.decorateAlignment(e.w.Open(), e.result(v, in, op, operands...), in.Align)
+}
+
+// pointerVector is a vector of pointers to elem, from the array that stands for it everywhere but in a gather or a scatter.
+func (e *emitter) pointerVector(array ir.Value, elem ir.Type) spirv.ID {
+	e.w.Require(spirv.CapMaskedGatherScatterINTEL, "a vector of pointers")
+	info := e.Info(e.typeOf(array))
+	held, wanted := e.valueType(info.Elem), e.valueType(e.PointerTo(e.Space(info.Elem), elem))
+	lanes := make([]spirv.ID, info.Len)
+	for i := range lanes {
+		if lanes[i] = e.w.Value(spirv.OpCompositeExtract, held, e.operand(array), spirv.Word(i)); held != wanted {
+			lanes[i] = e.w.Value(spirv.OpBitcast, wanted, lanes[i])
+		}
+	}
+	return e.w.Value(spirv.OpCompositeConstruct, e.vectorType(wanted, info.Len), lanes...)
+}
+
+// typedPointer is a pointer operand for an instruction that takes its type from the pointee, where pointers have none.
+func (e *emitter) typedPointer(pointer ir.Value) spirv.ID {
+	t := e.typeOf(pointer)
+	typed := e.w.Declare(spirv.OpTypePointer, 0, spirv.Word(e.storage(e.Space(t))), e.typeID(pointee.Of(e.Module, t)))
+	return e.w.Value(spirv.OpBitcast, typed, e.operand(pointer))
+}
