@@ -32,7 +32,8 @@ func (c contents) evict() {
 func readInput(name string) (_ contents, err error) {
 	file := os.Stdin
 	if name != standardStream {
-		if file, err = os.Open(name); err != nil {
+		file, err = os.Open(name)
+		if err != nil {
 			return contents{}, err
 		}
 		defer file.Close()

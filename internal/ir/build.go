@@ -36,7 +36,8 @@ func (b *Builder) FNeg(x Value) Value {
 func (b *Builder) Compare(p Pred, x, y Value) Value {
 	in := Inst{Op: FCmp, sub: uint8(p), Type: b.Like(b.TypeOf(x), I1)}
 	if p >= EQ {
-		if in.Op = ICmp; x.IsConst() || y.IsConst() {
+		in.Op = ICmp
+		if x.IsConst() || y.IsConst() {
 			if result, known := b.foldCompare(p, x, y); known {
 				return b.Int(in.Type, -int64(flag(result)))
 			}

@@ -37,7 +37,8 @@ func (f Format) Encode(value float64) (bits uint64, exact bool) {
 		return sign | f.Infinity(), math.IsInf(value, 0)
 	}
 	_, exponent := math.Frexp(magnitude)
-	if exponent = max(exponent-1, 1-f.Bias()); magnitude == 0 {
+	exponent = max(exponent-1, 1-f.Bias())
+	if magnitude == 0 {
 		return sign, true
 	}
 	scaled := math.Ldexp(magnitude, int(f.Fraction)-exponent)

@@ -150,12 +150,14 @@ func (b *Builder) foldMember(x Value, i int) Value {
 		case in.Op == Construct:
 			return args[i]
 		case in.Op == InsertValue:
-			if at = uint64(args[2].Index()); at == uint64(i) && len(args) > 3 {
+			at = uint64(args[2].Index())
+			if at == uint64(i) && len(args) > 3 {
 				return 0
 			}
 		case in.Op == InsertElement:
 			var known bool
-			if at, known = b.Unsigned(args[2]); !known {
+			at, known = b.Unsigned(args[2])
+			if !known {
 				return 0
 			}
 		default:

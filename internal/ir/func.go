@@ -181,7 +181,8 @@ func (f *Func) NameOf(v Value) string {
 }
 
 func (f *Func) SetName(v Value, name string) {
-	if f.Insts[v].name = 0; name != "" {
+	f.Insts[v].name = 0
+	if name != "" {
 		f.names = append(f.names, name)
 		f.Insts[v].name = uint32(len(f.names))
 	}

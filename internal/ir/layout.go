@@ -176,7 +176,8 @@ func (m *Module) layOutNumber(t *TypeInfo) {
 	case t.Name == "bfloat":
 		t.Traits = HasBFloat
 	}
-	if t.Size = AlignUp((width+7)/8, t.Align); t.Size*8 != width {
+	t.Size = AlignUp((width+7)/8, t.Align)
+	if t.Size*8 != width {
 		t.Traits |= Unnatural
 	}
 }
@@ -223,7 +224,8 @@ func (m *Module) layOutStruct(t *TypeInfo, member func(Type) *TypeInfo) {
 			t.Size, t.Align = AlignUp(t.Size, info.Align), max(t.Align, info.Align)
 			natural, naturalAlign = AlignUp(natural, own), max(naturalAlign, own)
 		}
-		if t.Traits |= info.Traits; natural != t.Size {
+		t.Traits |= info.Traits
+		if natural != t.Size {
 			t.Traits |= Unnatural
 		}
 		t.Offsets[i] = t.Size
@@ -232,7 +234,8 @@ func (m *Module) layOutStruct(t *TypeInfo, member func(Type) *TypeInfo) {
 	if !t.Packed {
 		t.Align = max(t.Align, m.Layout.aggregateAlign)
 	}
-	if t.Size = AlignUp(t.Size, t.Align); t.Size != AlignUp(natural, naturalAlign) {
+	t.Size = AlignUp(t.Size, t.Align)
+	if t.Size != AlignUp(natural, naturalAlign) {
 		t.Traits |= Unnatural
 	}
 	t.natural = AlignOf(naturalAlign)

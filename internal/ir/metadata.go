@@ -53,7 +53,8 @@ const MaxFieldValue = 1<<fieldShift - 1
 
 // AppendField adds a field to the Ops of a node that is being made.
 func AppendField(ops []uint64, f Field, value uint64) []uint64 {
-	if value &= MaxFieldValue; value == 0 {
+	value &= MaxFieldValue
+	if value == 0 {
 		return ops
 	}
 	return append(ops, uint64(f)<<fieldShift|value)

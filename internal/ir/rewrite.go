@@ -43,7 +43,8 @@ func (b *Builder) Emit(in Inst, args ...Value) Value {
 
 // Make makes an instruction that the caller will put in a block.
 func (b *Builder) Make(in Inst, args ...Value) Value {
-	if b.unpaid += 1 + uint64(len(args))/4; b.unpaid >= 1024 {
+	b.unpaid += 1 + uint64(len(args))/4
+	if b.unpaid >= 1024 {
 		b.Charge(b.Pos, b.unpaid)
 		b.unpaid = 0
 	}
@@ -94,7 +95,8 @@ func (b *Builder) Rewrite(f *Func, visit func(v Value, in *Inst) Value) {
 	for _, block := range order {
 		b.Start(block)
 		for _, v := range f.Blocks[block].Insts {
-			if in = f.Insts[v]; b.changed && in.Op != Phi {
+			in = f.Insts[v]
+			if b.changed && in.Op != Phi {
 				b.resolveAll(f.Args(&in))
 			}
 			b.Pos, b.Loc, b.Math = in.Pos, in.Loc, in.Flags&FastMath
@@ -105,7 +107,8 @@ func (b *Builder) Rewrite(f *Func, visit func(v Value, in *Inst) Value) {
 			case 0:
 				b.replaced[v], b.changed = removed, true
 			default:
-				if b.replaced[v], b.changed = result, true; result.IsLocal() && result >= fresh {
+				b.replaced[v], b.changed = result, true
+				if result.IsLocal() && result >= fresh {
 					b.Inherit(result, v)
 				}
 			}

@@ -64,7 +64,8 @@ func (m *matcher) one(pattern Signature, t Type) (Signature, bool) {
 		ok := info.Kind == KindStruct
 		pattern = pattern[1:]
 		for i := 0; ok && i < len(info.Fields); i++ {
-			if ok = pattern[0] != '}'; ok {
+			ok = pattern[0] != '}'
+			if ok {
 				pattern, ok = m.one(pattern, info.Fields[i])
 			}
 		}

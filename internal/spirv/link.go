@@ -151,7 +151,8 @@ func (b Binary) Size() (size int) {
 func (b Binary) WriteTo(w io.Writer) (total int64, err error) {
 	for _, part := range b {
 		n, err := w.Write(bytesOf(part))
-		if total += int64(n); err != nil {
+		total += int64(n)
+		if err != nil {
 			return total, err
 		}
 	}

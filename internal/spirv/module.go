@@ -92,7 +92,8 @@ func (m *Module) intern(d *Draft) ID {
 	}
 	m.decls = grow.Append(m.decls, m.store(d, hash))
 	m.slots[slot] = uint32(len(m.decls))
-	if m.hashed++; 2*m.hashed > len(m.slots) {
+	m.hashed++
+	if 2*m.hashed > len(m.slots) {
 		m.rehash()
 	}
 	return declaredTag | Word(len(m.decls)-1)
@@ -153,7 +154,8 @@ func (m *Module) Variables() func(c *Chunk, visit func(ID, StorageClass)) {
 			visit(id, StorageClass(code[3]))
 		}
 		code.eachDeclared(func(next ID) {
-			if reach(next, visit); next != Self && !barren[next&payload] {
+			reach(next, visit)
+			if next != Self && !barren[next&payload] {
 				barren[index] = false
 			}
 		})

@@ -7,9 +7,20 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 )
 
+// Environment is the client API whose rules a module keeps.
+type Environment uint8
+
+const (
+	OpenCL Environment = iota
+	Vulkan
+)
+
+func (e Environment) IsOpenCL() bool { return e == OpenCL }
+func (e Environment) IsVulkan() bool { return e == Vulkan }
+
 // Env says what a module may use.
 type Env struct {
-	Shader bool
+	Environment
 	// Version decides which forms are chosen. An instruction that has no older form
 	// raises the module's version, up to Ceiling.
 	Version, Ceiling Version
@@ -49,7 +60,7 @@ func (c Capability) implies(other Capability) bool {
 
 // foreign reports whether c would make a kernel module a shader module, or the other way round.
 func (env *Env) foreign(c Capability) bool {
-	if env.Shader {
+	if env.IsVulkan() {
 		return c.implies(CapKernel)
 	}
 	return c.implies(CapShader)
@@ -104,7 +115,7 @@ func (d *demands) requireCapability(c Capability, what string) {
 	if slices.Contains(d.capabilities, c) {
 		return
 	}
-	if d.env.Shader && c.implies(CapKernel) {
+	if d.env.IsVulkan() && c.implies(CapKernel) {
 		diag.Refuse(0, "%s is for OpenCL kernels, and has no form in a shader", what)
 	}
 	n := c.needs()

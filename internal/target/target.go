@@ -63,9 +63,32 @@ const (
 	DebugLines
 )
 
+// Addressing is what a pointer is.
+type Addressing uint8
+
+const (
+	Physical Addressing = iota // an address, which can be cast and computed with
+	Logical                    // a path into a variable
+)
+
+func (a Addressing) IsPhysical() bool { return a == Physical }
+func (a Addressing) IsLogical() bool  { return a == Logical }
+
+// Language is the family of the source language, which decides the conventions that the IR follows.
+type Language uint8
+
+const (
+	Kernels Language = iota // OpenCL C, and all that follow its conventions
+	HLSL
+)
+
+func (l Language) FromHLSL() bool { return l == HLSL }
+
 // Target is the Options applied to one module.
 type Target struct {
 	spirv.Env
+	Addressing
+	Language
 	Options
 	// Triple is the one in force.
 	Triple string
@@ -101,7 +124,7 @@ func New(m *ir.Module, opts Options) *Target {
 		t.Allowed.Add(spirv.KHR_non_semantic_info)
 	}
 	t.setVersion(version)
-	t.FloatControls = t.Uses(spirv.KHR_float_controls2) && t.Ceiling >= 2 || t.Allows(spirv.KHR_float_controls2) && t.Version >= 2 && !t.Shader
+	t.FloatControls = t.Uses(spirv.KHR_float_controls2) && t.Ceiling >= 2 || t.Allows(spirv.KHR_float_controls2) && t.Version >= 2 && t.IsOpenCL()
 	return t
 }
 
@@ -118,7 +141,8 @@ func (t *Target) parseArch(arch string) (spirv.Version, bool) {
 	if strings.HasPrefix(rest, "32") {
 		t.Bits = 32
 	}
-	if rest = strings.TrimPrefix(strings.TrimPrefix(rest, "32"), "64"); rest == "" || !ok {
+	rest = strings.TrimPrefix(strings.TrimPrefix(rest, "32"), "64")
+	if rest == "" || !ok {
 		return spirv.Never, ok
 	}
 	return ParseVersion(strings.TrimPrefix(rest, "v"))
@@ -131,11 +155,11 @@ func ParseVersion(text string) (spirv.Version, bool) {
 }
 
 func (t *Target) parseSystem(m *ir.Module, parts []string, version *spirv.Version) {
-	kernel := false
+	kernel, vulkan := false, false
 	for _, part := range parts {
 		switch {
 		case strings.HasPrefix(part, "vulkan"):
-			t.Shader = true
+			vulkan = true
 			if newest, ok := map[string]spirv.Version{"1.0": 0, "1.1": 3, "1.2": 5}[part[len("vulkan"):]]; ok && *version == spirv.Never {
 				t.Ceiling = newest
 			}
@@ -162,8 +186,10 @@ func (t *Target) parseSystem(m *ir.Module, parts []string, version *spirv.Versio
 	if nodes, _ := m.NamedNodes("spirv.MemoryModel"); len(nodes) > 0 {
 		t.VulkanModel = m.IntOf(m.Node(nodes[0]).At(1)) == spirv.MemoryModelVulkan
 	}
-	t.Shader = t.Shader || entries > 0 && !kernel
-	t.Library = t.Shader && (t.Library || entries == 0)
+	if vulkan || entries > 0 && !kernel {
+		t.Environment, t.Addressing, t.Language = spirv.Vulkan, Logical, HLSL
+	}
+	t.Library = t.IsVulkan() && (t.Library || entries == 0)
 }
 
 func (t *Target) setVersion(named spirv.Version) {
@@ -191,7 +217,7 @@ func (t *Target) Layout(m *ir.Module) ir.Layout {
 		}
 	}
 	layout, _ := ir.ParseLayout(m.DataLayout) // the readers have checked it
-	if !t.Shader || layout.PointerBits != 32 {
+	if t.IsPhysical() || layout.PointerBits != 32 {
 		layout.PointerBits = t.Bits
 	}
 	return layout
@@ -213,18 +239,18 @@ func (t *Target) HasLongComposites() bool {
 
 // HasInt reports whether the target has integers of that width.
 func (t *Target) HasInt(bits uint32) bool {
-	return bits == 1 || ir.StandardWidth(bits) || !t.Shader &&
+	return bits == 1 || ir.StandardWidth(bits) || t.IsOpenCL() &&
 		(bits == 4 && t.Has(spirv.CapInt4TypeINTEL) || bits <= 1024 && t.Has(spirv.CapArbitraryPrecisionIntegersALTERA))
 }
 
 // PlainLanes reports whether every instruction takes vectors of that length; zero is a scalar.
 func (t *Target) PlainLanes(n int) bool {
-	return n == 0 || ir.StandardLanes(n) && (n <= 4 || !t.Shader)
+	return n == 0 || ir.StandardLanes(n) && (n <= 4 || t.IsOpenCL())
 }
 
 // HasLanes reports whether the target has vectors of that length.
 func (t *Target) HasLanes(n int) bool {
-	return t.PlainLanes(n) || !t.Shader && (t.Uses(spirv.EXT_long_vector) || n > 1 && t.Uses(spirv.INTEL_vector_compute))
+	return t.PlainLanes(n) || t.IsOpenCL() && (t.Uses(spirv.EXT_long_vector) || n > 1 && t.Uses(spirv.INTEL_vector_compute))
 }
 
 // Address spaces.
@@ -256,7 +282,7 @@ const Texel = 14
 // Storage is an address space's storage class, if it has one on this target.
 func (t *Target) Storage(space uint32) (spirv.StorageClass, bool) {
 	switch {
-	case space > Texel, !t.Shader && (space == Output || space >= Static):
+	case space > Texel, t.IsOpenCL() && (space == Output || space >= Static):
 		return 0, false
 	case (space == DeviceOnly || space == HostOnly) && !t.Has(spirv.CapUSMStorageClassesALTERA):
 		space = Global
@@ -270,15 +296,15 @@ func (t *Target) Semantics(order ir.Ordering, space uint32) uint32 {
 	bits := [...]uint32{ir.Acquire: spirv.SemanticsAcquire, ir.Release: spirv.SemanticsRelease,
 		ir.AcqRel: spirv.SemanticsAcquireRelease, ir.SeqCst: spirv.SemanticsSequentiallyConsistent}[order]
 	switch {
-	case t.Shader && bits == 0:
+	case t.IsVulkan() && bits == 0:
 		return 0 // Vulkan forbids a storage class without an order
 	case space == Local:
 		return bits | spirv.SemanticsWorkgroupMemory
-	case t.Shader && space == Texel:
+	case t.IsVulkan() && space == Texel:
 		return bits | spirv.SemanticsImageMemory
-	case t.Shader && space == Generic:
+	case t.IsVulkan() && space == Generic:
 		return bits | spirv.SemanticsUniformMemory | spirv.SemanticsWorkgroupMemory | spirv.SemanticsImageMemory
-	case t.Shader:
+	case t.IsVulkan():
 		return bits | spirv.SemanticsUniformMemory
 	case space == Generic:
 		return bits | spirv.SemanticsCrossWorkgroupMemory | spirv.SemanticsWorkgroupMemory

@@ -51,7 +51,8 @@ func debianPackage(arch string, program file, documents []file) file {
 		{path: "data.tar.gz", data: tarred(contents)},
 	} {
 		archive = fmt.Appendf(archive, "%-16s%-12d%-6d%-6d%-8o%-10d`\n", member.path, timestamp.Unix(), 0, 0, 0o100644, len(member.data))
-		if archive = append(archive, member.data...); len(archive)%2 == 1 {
+		archive = append(archive, member.data...)
+		if len(archive)%2 == 1 {
 			archive = append(archive, '\n')
 		}
 	}

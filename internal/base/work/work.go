@@ -11,7 +11,8 @@ import (
 // Each runs task(worker, i) for every i below count, on at most workers goroutines, of which
 // the caller's is worker 0. If tasks raise errors, it raises the one with the lowest i.
 func Each(workers, count int, task func(worker, i int)) {
-	if workers = min(workers, count); workers <= 1 {
+	workers = min(workers, count)
+	if workers <= 1 {
 		for i := range count {
 			task(0, i)
 		}
@@ -28,7 +29,8 @@ func Each(workers, count int, task func(worker, i int)) {
 		mine := &failures[worker]
 		mine.err = diag.Catch(func() {
 			for {
-				if mine.task = int(next.Add(1) - 1); mine.task >= count {
+				mine.task = int(next.Add(1) - 1)
+				if mine.task >= count {
 					return
 				}
 				task(worker, mine.task)

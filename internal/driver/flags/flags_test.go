@@ -74,7 +74,7 @@ func markdown() (text string) {
 }
 
 func TestDocsListTheFlags(t *testing.T) {
-	const page, start, end = "../../docs/command.md", "<!-- flags:start -->\n", "<!-- flags:end -->"
+	const page, start, end = "../../../docs/command.md", "<!-- flags:start -->\n", "<!-- flags:end -->"
 	text, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)

@@ -185,7 +185,8 @@ func setAssembly(c *Command, on bool) {
 }
 
 func setThreads(c *Command, count string) (err error) {
-	if c.Workers, err = strconv.Atoi(count); err != nil || c.Workers < 0 {
+	c.Workers, err = strconv.Atoi(count)
+	if err != nil || c.Workers < 0 {
 		return fmt.Errorf("%q is not a number of threads", count)
 	}
 	const mostWorkers = 256 // each one costs memory

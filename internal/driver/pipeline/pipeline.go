@@ -101,7 +101,7 @@ func (c *compilation) compile(ctx context.Context, input []byte) {
 	c.readSkeleton(input)
 	c.Timings.add("skeleton", start)
 	c.evict()
-	if c.t.Shader {
+	if c.t.IsVulkan() {
 		c.run(shaderStages())
 	} else {
 		c.run(c.kernelStages())
@@ -186,7 +186,8 @@ func (c *compilation) runOnFunction(stages []stage, w *worker, f *ir.Func) {
 	}
 	if borrows {
 		f.GiveBack(&w.spare)
-		if w.unevicted += len(f.Insts); w.unevicted > instructionsPerEvict {
+		w.unevicted += len(f.Insts)
+		if w.unevicted > instructionsPerEvict {
 			w.unevicted = 0
 			c.evict()
 		}

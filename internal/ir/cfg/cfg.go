@@ -141,7 +141,8 @@ func (g *Graph) dominate(n int) {
 	// A subtree takes up as many times as it has blocks, so no walk is needed.
 	g.enter, g.leave = ir.Zeroed(g.enter, n), ir.Zeroed(g.leave, n)
 	for _, b := range slices.Backward(g.Order) {
-		if g.leave[b]++; g.Idom[b] != None {
+		g.leave[b]++
+		if g.Idom[b] != None {
 			g.leave[g.Idom[b]] += g.leave[b]
 		}
 	}

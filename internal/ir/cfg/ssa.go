@@ -103,7 +103,8 @@ func (s *SSA) Variable(t ir.Type, defs []Def, uses []ir.Block) {
 			continue
 		}
 		for _, join := range s.frontiers.Of(s.marked[i]) {
-			if steps++; !dead(join) {
+			steps++
+			if !dead(join) {
 				s.mark(join).joins = true
 			}
 		}
@@ -113,7 +114,8 @@ func (s *SSA) Variable(t ir.Type, defs []Def, uses []ir.Block) {
 }
 
 func (s *SSA) charge(steps int) {
-	if s.Work += steps; steps >= 16 {
+	s.Work += steps
+	if steps >= 16 {
 		s.b.Charge(s.b.F.Pos, uint64(steps/16))
 	}
 }
@@ -205,7 +207,8 @@ func Insert(f *ir.Func, insts []Def, at func(ir.Block) int) {
 	slices.SortStableFunc(insts, func(a, b Def) int { return cmp.Compare(a.Block, b.Block) })
 	var group []ir.Value
 	for i, in := range insts {
-		if group = append(group, in.Value); i+1 == len(insts) || insts[i+1].Block != in.Block {
+		group = append(group, in.Value)
+		if i+1 == len(insts) || insts[i+1].Block != in.Block {
 			f.Blocks[in.Block].Insts = slices.Insert(slices.Clip(f.Blocks[in.Block].Insts), at(in.Block), group...)
 			group = group[:0]
 		}

@@ -19,7 +19,8 @@ func (g *Graph) Tidy(f *ir.Func) {
 	}
 	g.placed = ir.Zeroed(g.placed, len(f.Blocks))
 	for _, b := range f.Order {
-		if g.placed[b] = true; g.Idom[b] != None && !g.placed[g.Idom[b]] {
+		g.placed[b] = true
+		if g.Idom[b] != None && !g.placed[g.Idom[b]] {
 			copy(f.Order, g.Order)
 			return
 		}
@@ -67,7 +68,8 @@ func (g *Graph) Components(blocks []ir.Block, follow func(to ir.Block) bool, vis
 				}
 				continue
 			}
-			if frames = frames[:len(frames)-1]; low[b] < index[b] {
+			frames = frames[:len(frames)-1]
+			if low[b] < index[b] {
 				parent := frames[len(frames)-1].block
 				low[parent] = min(low[parent], low[b])
 				continue

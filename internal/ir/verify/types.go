@@ -216,12 +216,14 @@ func (v *Verifier) terminator(in *ir.Inst, args []ir.Value) {
 		v.require(v.Kind(t) == ir.KindInt, in, args[:1])
 		v.cases = v.cases[:0]
 		for i := 2; i < len(args); i += 2 {
-			if v.expect(args[i], t); v.Const(args[i]).Kind > ir.ConstWide {
+			v.expect(args[i], t)
+			if v.Const(args[i]).Kind > ir.ConstWide {
 				v.fail("a case must be an integer")
 			}
 			v.cases = append(v.cases, args[i])
 		}
-		if slices.Sort(v.cases); len(slices.Compact(v.cases)) != len(args)/2-1 {
+		slices.Sort(v.cases)
+		if len(slices.Compact(v.cases)) != len(args)/2-1 {
 			v.fail("this switch has a case twice")
 		}
 	}

@@ -40,7 +40,8 @@ func (v *Verifier) Globals(globals []*ir.Global, funcs []*ir.Func) {
 	v.f = nil
 	names := make(map[string]bool, len(globals)+len(funcs))
 	declare := func(g *ir.Global) {
-		if v.pos = g.Pos; names[g.Name] && g.Name != "" {
+		v.pos = g.Pos
+		if names[g.Name] && g.Name != "" {
 			v.fail("%s is defined twice", g.Spelled())
 		}
 		names[g.Name] = true
@@ -123,7 +124,8 @@ func (v *Verifier) Func(f *ir.Func) {
 		for i, value := range f.Blocks[b].Insts {
 			in := &f.Insts[value]
 			args := f.Args(in)
-			if v.pos = in.Pos; in.Op == ir.Phi {
+			v.pos = in.Pos
+			if in.Op == ir.Phi {
 				v.phi(b, in, args)
 			} else if here := (place{b, uint32(i) + 2}); !in.Op.IsDebug() {
 				v.operands(here, in, args)
@@ -146,7 +148,8 @@ func (v *Verifier) locate() {
 		list, inPhis := f.Blocks[b].Insts, true
 		for i, value := range list {
 			in := &f.Insts[value]
-			if v.pos = in.Pos; in.Op.IsTerminator() != (i == len(list)-1) {
+			v.pos = in.Pos
+			if in.Op.IsTerminator() != (i == len(list)-1) {
 				v.fail("a block must have one terminator, at its end")
 			}
 			if in.Op == ir.Phi && !inPhis {
@@ -197,7 +200,8 @@ func (v *Verifier) phi(b ir.Block, in *ir.Inst, args []ir.Value) {
 	}
 	for i := 0; i < len(args); i += 2 {
 		value, from := args[i], args[i+1].Block()
-		if v.edges[from]--; v.edges[from] < 0 {
+		v.edges[from]--
+		if v.edges[from] < 0 {
 			v.fail("the entries of this phi do not match the edges into its block")
 		}
 		if v.carried[from] != 0 && v.carried[from] != value {

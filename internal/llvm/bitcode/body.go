@@ -100,7 +100,8 @@ func (p *parser) valueByID(id uint64) ir.Value {
 	if id < uint64(len(p.values)) {
 		return p.values[id]
 	}
-	if id -= uint64(len(p.values)); id < uint64(len(p.locals)) {
+	id -= uint64(len(p.values))
+	if id < uint64(len(p.locals)) {
 		return p.locals[id]
 	}
 	if p.f == nil || id > ir.MaxLiteral {
@@ -126,7 +127,8 @@ func (p *parser) pushValue() { p.args = append(p.args, p.valueByID(p.absolute(p.
 // pushTyped reads an operand, which is followed by its type if it is not defined yet, and returns the type.
 func (p *parser) pushTyped() ir.Type {
 	v := p.valueByID(p.absolute(p.next()))
-	if p.args = append(p.args, v); v.IsForward() {
+	p.args = append(p.args, v)
+	if v.IsForward() {
 		return p.typ(p.next())
 	}
 	return p.x.TypeOf(p.f, v)
@@ -200,7 +202,8 @@ func (p *parser) addInstruction() {
 	if in.Op == ir.Call {
 		first := ir.Value(len(p.f.Insts))
 		kept := p.call.Finish(p.x, p.f, &in, &p.args)
-		if p.call = (upgrade.Call{}); int(first) < len(p.f.Insts) {
+		p.call = (upgrade.Call{})
+		if int(first) < len(p.f.Insts) {
 			p.list = append(p.list, first)
 		}
 		if !kept {
@@ -232,7 +235,8 @@ func (p *parser) debugRecord() {
 	if p.code == funcDbgDeclare {
 		in.Op = ir.DbgDeclare
 	}
-	if p.at = 3; p.code == funcDbgValueSimple {
+	p.at = 3
+	if p.code == funcDbgValueSimple {
 		p.pushTyped()
 	} else {
 		p.args = append(p.args, p.metadataValue(p.next()))

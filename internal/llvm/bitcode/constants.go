@@ -59,8 +59,10 @@ func (p *parser) constants(b block) {
 	first, t := len(p.locals), ir.I32
 	p.pending, p.pendingOps = p.pending[:0], p.pendingOps[:0]
 	p.read(b, func() {
-		if p.x.Pos = p.pos(); p.code == constSetType {
-			if t = p.typ(p.op(0)); p.x.Kind(t) < ir.KindToken || p.x.Kind(t) == ir.KindFunc {
+		p.x.Pos = p.pos()
+		if p.code == constSetType {
+			t = p.typ(p.op(0))
+			if p.x.Kind(t) < ir.KindToken || p.x.Kind(t) == ir.KindFunc {
 				p.malformed("there is no constant of type %s", p.x.TypeName(t))
 			}
 			return
@@ -147,7 +149,8 @@ func (p *parser) members(t ir.Type, member func(t ir.Type, op uint64) ir.Value) 
 	}
 	elems := make([]ir.Value, len(ops))
 	for i, op := range ops {
-		if elems[i] = member(info.Member(uint64(i)), op); p.x.Const(elems[i]).Type != info.Member(uint64(i)) {
+		elems[i] = member(info.Member(uint64(i)), op)
+		if p.x.Const(elems[i]).Type != info.Member(uint64(i)) {
 			p.malformed("a member of a constant %s has the wrong type", p.x.TypeName(t))
 		}
 	}

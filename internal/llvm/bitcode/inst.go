@@ -193,7 +193,8 @@ func (p *parser) terminator(in *ir.Inst) {
 	case p.code == instUnreachable:
 		in.Op = ir.Unreachable
 	case p.code == instRet:
-		if in.Op = ir.Ret; len(p.ops) > 0 {
+		in.Op = ir.Ret
+		if len(p.ops) > 0 {
 			p.pushTyped()
 		}
 	case p.code == instBr && len(p.ops) == 1:

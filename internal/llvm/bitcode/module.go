@@ -215,7 +215,8 @@ const (
 )
 
 func (p *parser) moduleRecord(s *skeleton) {
-	switch p.x.Pos = p.pos(); p.code {
+	p.x.Pos = p.pos()
+	switch p.code {
 	case moduleVersion:
 		if p.op(0) != 2 {
 			p.unknown("module version", p.op(0))
@@ -225,7 +226,8 @@ func (p *parser) moduleRecord(s *skeleton) {
 	case moduleDataLayout:
 		p.x.DataLayout = textOf(p.ops)
 		var err *diag.Error
-		if p.layout, err = ir.ParseLayout(p.x.DataLayout); err != nil {
+		p.layout, err = ir.ParseLayout(p.x.DataLayout)
+		if err != nil {
 			err.Raise()
 		}
 	case moduleAsm:
@@ -278,7 +280,8 @@ func (p *parser) variable(s *skeleton) {
 	if section := p.op(7) - 1; section < uint64(len(s.sections)) {
 		g.Section = s.sections[section]
 	}
-	if p.x.Globals = append(p.x.Globals, g); p.op(4) != 0 {
+	p.x.Globals = append(p.x.Globals, g)
+	if p.op(4) != 0 {
 		s.inits = append(s.inits, initializer{g, p.op(4) - 1})
 	}
 }

@@ -120,7 +120,8 @@ func (s *stream) blockHeader() block {
 	s.alignToWord()
 	words := s.fixed(32)
 	b.start, b.end = s.bit, s.bit+32*words
-	if s.bit = b.end; b.end > s.end {
+	s.bit = b.end
+	if b.end > s.end {
 		s.cutOff()
 	}
 	if b.width < 2 || b.width > 32 {
@@ -151,7 +152,8 @@ func (s *stream) read(b block, record func(), inner func(block)) {
 		case id == idDefineAbbrev:
 			s.abbrevs = append(s.abbrevs, s.defineAbbrev())
 		default:
-			if s.record(id); b.id != blockInfo {
+			s.record(id)
+			if b.id != blockInfo {
 				record()
 			} else if s.code == 1 {
 				described = s.op(0)
@@ -172,11 +174,13 @@ func (s *stream) defineAbbrev() abbrev {
 			op.value = s.vbr(8)
 			continue
 		}
-		if op.encoding = uint8(s.fixed(3)); op.encoding == encodingLiteral || op.encoding > encodingBlob {
+		op.encoding = uint8(s.fixed(3))
+		if op.encoding == encodingLiteral || op.encoding > encodingBlob {
 			s.malformed("an abbreviation has an unknown encoding")
 		}
 		if op.encoding <= encodingVBR {
-			if op.value = s.vbr(5); op.value == 0 {
+			op.value = s.vbr(5)
+			if op.value == 0 {
 				op.encoding = encodingLiteral
 			} else if op.value > 32 || op.value == 1 && op.encoding == encodingVBR {
 				s.malformed("an abbreviation has a field of %d bits", op.value)
@@ -240,7 +244,8 @@ func (s *stream) record(id uint64) {
 			}
 		}
 	}
-	if s.ops = ops; s.bit > s.end {
+	s.ops = ops
+	if s.bit > s.end {
 		s.cutOff()
 	}
 }
@@ -249,7 +254,8 @@ func (s *stream) readBlob() {
 	size := s.count(8)
 	s.alignToWord()
 	start := s.bit / 8
-	if s.bit += 8 * size; s.bit > s.end {
+	s.bit += 8 * size
+	if s.bit > s.end {
 		s.cutOff()
 	}
 	s.blob = s.data[start : start+size]

@@ -91,7 +91,8 @@ func (p *parser) typeTable(b block) {
 	var name string
 	p.structsAhead = map[uint64]ir.Type{}
 	p.read(b, func() {
-		switch p.x.Pos = p.pos(); p.code {
+		p.x.Pos = p.pos()
+		switch p.code {
 		case typeCount:
 		case typeName:
 			name = textOf(p.ops)

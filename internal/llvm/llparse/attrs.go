@@ -16,7 +16,8 @@ func (p *parser) attribute(word string, a *ir.Attrs) {
 	case "align":
 		p.accept('=')
 		parenthesized := p.accept('(')
-		if a.Align = p.alignment(); parenthesized {
+		a.Align = p.alignment()
+		if parenthesized {
 			p.expect(')')
 		}
 	case "dereferenceable":
@@ -33,7 +34,8 @@ func (p *parser) attribute(word string, a *ir.Attrs) {
 		}
 	case "memory":
 		if effects := p.group(); !strings.Contains(effects, "write") {
-			if a.Flags |= ir.ReadOnly; !strings.Contains(effects, "read") {
+			a.Flags |= ir.ReadOnly
+			if !strings.Contains(effects, "read") {
 				a.Flags ^= ir.ReadOnly | ir.ReadNone
 			}
 		}

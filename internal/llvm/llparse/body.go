@@ -112,7 +112,8 @@ func (p *parser) define(n name, named bool, pos diag.Pos, v ir.Value) {
 	} else if known != 0 {
 		diag.Fail(pos, "%s is defined twice, or also used as a block", n.spelled("%"))
 	}
-	if p.bind(n, v); n.text != "" {
+	p.bind(n, v)
+	if n.text != "" {
 		p.f.SetName(v, n.text)
 	}
 }

@@ -53,7 +53,8 @@ func (p *parser) keywordConstant(t ir.Type) ir.Value {
 	if op := opcode(word); op != 0 {
 		return p.expression(op)
 	}
-	switch p.skip(word); word {
+	p.skip(word)
+	switch word {
 	case "true", "false":
 		return p.x.Bool(word == "true")
 	case "undef":
@@ -128,7 +129,8 @@ func (p *parser) push(v ir.Value) { p.values = append(p.values, v) }
 // expression reads a constant expression, whose operands are as an instruction's, all typed, in parentheses.
 func (p *parser) expression(op ir.Op) ir.Value {
 	pos := p.here()
-	if p.word(); op < ir.FNeg || op > ir.GEP || op == ir.Phi || op == ir.Freeze {
+	p.word()
+	if op < ir.FNeg || op > ir.GEP || op == ir.Phi || op == ir.Freeze {
 		diag.Fail(pos, "%v cannot be a constant expression", op)
 	}
 	in, mark := ir.Inst{Op: op}, len(p.values)

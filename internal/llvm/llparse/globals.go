@@ -65,7 +65,8 @@ func (p *parser) qualifiers(g *ir.Global) (hasLinkage bool) {
 			}
 			g.Linkage, hasLinkage = ir.Linkage(linkage), true
 		}
-		if p.skip(word); word == "thread_local" && p.peek() == '(' {
+		p.skip(word)
+		if word == "thread_local" && p.peek() == '(' {
 			p.skipGroup()
 		}
 	}
@@ -165,7 +166,8 @@ func (p *parser) function(defined bool) {
 	p.attributesUntil(&resultAttrs, startsType)
 	result := p.typ()
 	resultAttrs.Pointee = p.pointee
-	if head.Pos = p.here(); p.peek() != '@' {
+	head.Pos = p.here()
+	if p.peek() != '@' {
 		p.expected("the function's name")
 	}
 	name := p.name()
@@ -204,7 +206,8 @@ func (p *parser) parameters(result ir.Type) (ir.Type, []ir.Attrs, []param) {
 		if variadic {
 			p.expected("')'")
 		}
-		if variadic = p.acceptWord("..."); variadic {
+		variadic = p.acceptWord("...")
+		if variadic {
 			return
 		}
 		p.pushType()

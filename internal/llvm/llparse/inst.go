@@ -11,11 +11,13 @@ import (
 // instruction reads all but the result's name and what follows in trailers. The operands go to p.values.
 func (p *parser) instruction(in *ir.Inst) {
 	word := p.peekWord()
-	if in.Op = opcode(word); in.Op == 0 {
+	in.Op = opcode(word)
+	if in.Op == 0 {
 		switch word {
 		case "tail", "musttail", "notail":
 			p.skip(word)
-			if in.Op, word = ir.Call, "call"; p.peekWord() != word {
+			in.Op, word = ir.Call, "call"
+			if p.peekWord() != word {
 				p.expected("'call'")
 			}
 		case "invoke", "landingpad", "resume", "catchswitch", "catchpad", "catchret", "cleanuppad", "cleanupret",
@@ -51,7 +53,8 @@ func (p *parser) modifiers(in *ir.Inst) {
 		if !known {
 			break
 		}
-		if p.skip(word); word == "inrange" {
+		p.skip(word)
+		if word == "inrange" {
 			p.skipGroup()
 		}
 		in.Flags |= flags
@@ -280,7 +283,8 @@ func (p *parser) memory(in *ir.Inst) {
 		in.Scope = ir.ScopeNamed(p.text())
 		p.expect(')')
 	}
-	if in.Order = p.ordering(); in.Op == ir.CmpXchg {
+	in.Order = p.ordering()
+	if in.Op == ir.CmpXchg {
 		in.SetFailureOrder(p.ordering())
 	}
 }

@@ -163,7 +163,8 @@ func (p *parser) definitionsInParallel(count int) {
 	chunks[0].start, chunks[count].start = p.pos, len(p.src)
 	for i := count - 1; i > 0; i-- {
 		from, limit := p.pos+(len(p.src)-p.pos)/count*i, chunks[i+1].start
-		if chunks[i].start = limit; strings.Contains(p.src[from:min(limit, from+4096)], "\n!") {
+		chunks[i].start = limit
+		if strings.Contains(p.src[from:min(limit, from+4096)], "\n!") {
 			chunks[i].start = from + strings.Index(p.src[from:], "\n!") + 1
 		}
 	}

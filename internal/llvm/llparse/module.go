@@ -93,7 +93,8 @@ func Read(x *ir.Interner, src string, workers int) *Reader {
 	p := r.newParser(x, false)
 	p.moveTo(len(src) - len(strings.TrimPrefix(src, "\uFEFF")))
 	for count := 0; p.pos < len(src); count++ {
-		if p.entity(); count%1024 == 0 {
+		p.entity()
+		if count%1024 == 0 {
 			x.Poll()
 		}
 	}
@@ -169,7 +170,8 @@ func (p *parser) target() {
 	p.expect('=')
 	p.x.DataLayout = p.text()
 	var err *diag.Error
-	if p.layout, err = ir.ParseLayout(p.x.DataLayout); err != nil {
+	p.layout, err = ir.ParseLayout(p.x.DataLayout)
+	if err != nil {
 		err.Pos = p.x.Pos
 		err.Raise()
 	}
@@ -181,7 +183,8 @@ func (p *parser) useListOrder() {
 		comma := p.accept(',')
 		switch c := p.peek(); {
 		case c == '{' || c == '(' || c == '[' || c == '"':
-			if p.skipGroup(); comma && c == '{' {
+			p.skipGroup()
+			if comma && c == '{' {
 				return
 			}
 		case p.pos >= len(p.src):

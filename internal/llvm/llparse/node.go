@@ -22,10 +22,13 @@ func (p *parser) node() ir.Node {
 			element := p.metadata()
 			p.ops = append(p.ops, uint64(element))
 		})
-	} else if kind = p.nodeKind(); kind == ir.DIExpression {
-		p.list(')', func() { p.ops = append(p.ops, p.symbolOrNumber()) })
 	} else {
-		p.nodeFields(kind)
+		kind = p.nodeKind()
+		if kind == ir.DIExpression {
+			p.list(')', func() { p.ops = append(p.ops, p.symbolOrNumber()) })
+		} else {
+			p.nodeFields(kind)
+		}
 	}
 	n := p.x.MakeNode(kind, distinct, p.ops[mark:])
 	n.Pos, p.ops = pos, p.ops[:mark]

@@ -159,7 +159,8 @@ func (s *scanner) unsigned() uint64 {
 	value, end, ok := s.digits(s.pos)
 	if !ok {
 		var err error
-		if value, err = strconv.ParseUint(s.src[s.pos:end], 10, 64); err != nil {
+		value, err = strconv.ParseUint(s.src[s.pos:end], 10, 64)
+		if err != nil {
 			s.expected("a number below 2^64")
 		}
 	}
@@ -239,9 +240,11 @@ func (s *scanner) bareName() name {
 	var text string
 	if s.peek() == '"' {
 		text = s.text()
-	} else if text = s.peekWord(); s.byteAt(s.pos+len(text)) >= utf8.RuneSelf {
-		diag.Fail(pos, "a name with characters outside ASCII must be in quotes")
 	} else {
+		text = s.peekWord()
+		if s.byteAt(s.pos+len(text)) >= utf8.RuneSelf {
+			diag.Fail(pos, "a name with characters outside ASCII must be in quotes")
+		}
 		s.skip(text)
 	}
 	if text == "" {
@@ -266,7 +269,8 @@ func (s *scanner) skipGroup() {
 				diag.Fail(start, "this bracket is never closed")
 			}
 		}
-		if s.moveTo(s.pos + 1); depth <= 0 {
+		s.moveTo(s.pos + 1)
+		if depth <= 0 {
 			return
 		}
 	}
@@ -283,7 +287,8 @@ func (s *scanner) bodyEnd(open int) int {
 	for {
 		nearest := len(src)
 		for i := range next {
-			if next[i] = max(next[i], at); next[i] < nearest && src[next[i]] != marks[i] {
+			next[i] = max(next[i], at)
+			if next[i] < nearest && src[next[i]] != marks[i] {
 				if found := strings.IndexByte(src[next[i]:nearest], marks[i]); found >= 0 {
 					next[i] += found
 				} else {
@@ -300,11 +305,13 @@ func (s *scanner) bodyEnd(open int) int {
 			at = s.afterComment(line + start)
 			continue
 		}
-		switch at = nearest + 1; src[nearest] {
+		at = nearest + 1
+		switch src[nearest] {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return nearest
 			}
 		case '"':

@@ -84,7 +84,8 @@ func (p *parser) plainType() ir.Type {
 		if t == 0 && word != "target" {
 			p.expected("a type")
 		}
-		if p.skip(word); t == ir.Ptr && p.peek() == 'a' {
+		p.skip(word)
+		if t == ir.Ptr && p.peek() == 'a' {
 			return p.x.Pointer(p.addressSpace(0))
 		} else if t != 0 {
 			return t
@@ -212,7 +213,8 @@ func (p *parser) funcType(result ir.Type) ir.Type {
 	p.expect('(')
 	mark, variadic := len(p.typeList), false
 	p.list(')', func() {
-		if variadic = p.acceptWord("..."); !variadic {
+		variadic = p.acceptWord("...")
+		if !variadic {
 			p.pushType()
 		}
 	})

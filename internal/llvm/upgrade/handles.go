@@ -24,7 +24,8 @@ type Handles struct {
 func FindHandles(x *ir.Interner, builtins []*builtin.Builtin) *Handles {
 	h := &Handles{x: x, builtins: builtins}
 	// Bitcode keeps a kernel's metadata in its body, which has not been read yet.
-	if h.findKnown(); h.known == nil && !strings.HasPrefix(x.Producer, "LLVM15.") && !strings.HasPrefix(x.Producer, "LLVM16.") {
+	h.findKnown()
+	if h.known == nil && !strings.HasPrefix(x.Producer, "LLVM15.") && !strings.HasPrefix(x.Producer, "LLVM16.") {
 		return nil
 	}
 	return h
@@ -78,7 +79,8 @@ func handlesOf(x *ir.Interner, f *ir.Func, b *builtin.Builtin) func(yield func(i
 
 // Run changes the module, whose bodies must all have been read.
 func (h *Handles) Run() {
-	if h.findKnown(); h.known == nil {
+	h.findKnown()
+	if h.known == nil {
 		return
 	}
 	x := h.x

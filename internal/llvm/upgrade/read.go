@@ -127,7 +127,8 @@ func (c *Call) Finish(x *ir.Interner, f *ir.Func, in *ir.Inst, operands *[]ir.Va
 	case ir.MaskedLoad, ir.MaskedGather:
 		alignmentAt(1, 4)
 	case ir.MaskedStore, ir.MaskedScatter, ir.CompressStore, ir.MatrixStore:
-		if in.Align = c.aligns[1]; id != ir.MatrixStore {
+		in.Align = c.aligns[1]
+		if id != ir.MatrixStore {
 			alignmentAt(2, 4)
 		}
 	case ir.StructuredGEP:
@@ -175,7 +176,8 @@ func gepOperands(x *ir.Interner, args []ir.Value) []ir.Value {
 // The value is poison where the record has a node in its place.
 func DebugOperands(x *ir.Interner, operands []ir.Value) []ir.Value {
 	if first := operands[0]; first.IsMeta() {
-		if operands[0] = first.Meta().Const(); operands[0] == 0 {
+		operands[0] = first.Meta().Const()
+		if operands[0] == 0 {
 			operands[0] = x.Poison(ir.I32)
 		}
 	}

@@ -34,7 +34,8 @@ func Annotation(x *ir.Interner, t *target.Target, text ir.Value) (decorations ir
 		}
 		decorations, rest = append(decorations, spelled...), after
 	}
-	if kept.WriteString(rest); kept.Len() > 0 {
+	kept.WriteString(rest)
+	if kept.Len() > 0 {
 		decorations = append(decorations, Decoration(x, spirv.DecorationUserSemantic, x.MetaString(kept.String())))
 	}
 	return decorations

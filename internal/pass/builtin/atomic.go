@@ -127,7 +127,8 @@ func (c *call) atomically(in ir.Inst, t ir.Type, legacy bool, orderAt int, args 
 		in.Scope = spirv.ScopeCrossDevice
 	}
 	if legacy {
-		if in.Order = ir.Monotonic; in.Op == ir.CmpXchg {
+		in.Order = ir.Monotonic
+		if in.Op == ir.CmpXchg {
 			in.SetFailureOrder(ir.Monotonic)
 		}
 		if c.Space(c.argType(0)) == target.Local {

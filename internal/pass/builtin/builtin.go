@@ -50,7 +50,8 @@ func Lookup(function string) *Builtin {
 		families = []func(string) recipe{workItem, libm}
 	}
 	for _, family := range families {
-		if b.recipe = family(b.Name); b.lower != nil {
+		b.recipe = family(b.Name)
+		if b.lower != nil {
 			return b
 		}
 	}

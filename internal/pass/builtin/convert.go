@@ -60,7 +60,8 @@ func (l Lowerer) Converted(op spirv.Op, x ir.Value, to ir.Type, saturate bool, r
 			x = l.Select(l.Compare(ir.ORD, x, x), x, l.Zero(t))
 		}
 		result := l.Pure(op, to, x)
-		if l.F.Insts[result].SetRounding(rounding); saturate {
+		l.F.Insts[result].SetRounding(rounding)
+		if saturate {
 			l.Mark(result, ir.Saturated)
 		}
 		return result

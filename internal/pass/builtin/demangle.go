@@ -21,7 +21,8 @@ type Param struct {
 // The parameters stop at the first that it cannot read, as hand-made manglings are often wrong at the end.
 func Demangle(mangled string) (name string, params []Param, isMangled bool) {
 	d := demangler{}
-	if d.rest, isMangled = strings.CutPrefix(mangled, "_Z"); isMangled {
+	d.rest, isMangled = strings.CutPrefix(mangled, "_Z")
+	if isMangled {
 		name, isMangled = d.sourceName()
 	}
 	if !isMangled {
@@ -77,7 +78,8 @@ func (d *demangler) numbered(list []Param) (Param, bool) {
 		n, err := strconv.ParseUint(digits, 36, 16)
 		index, ok = n+1, ok && err == nil
 	}
-	if d.rest = rest; !ok || index >= uint64(len(list)) {
+	d.rest = rest
+	if !ok || index >= uint64(len(list)) {
 		return Param{}, false
 	}
 	return list[index], true
@@ -123,7 +125,8 @@ func (d *demangler) typ(depth int) (p Param, ok bool) {
 	}
 	switch {
 	case d.accept("S"):
-		if p, ok = d.numbered(d.seen); !d.accept("I") {
+		p, ok = d.numbered(d.seen)
+		if !d.accept("I") {
 			return p, ok
 		}
 		d.templateArguments(depth)
@@ -143,7 +146,8 @@ func (d *demangler) typ(depth int) (p Param, ok bool) {
 	case d.accept("N"):
 		return d.nestedName(depth)
 	default:
-		if p.Class, ok = d.sourceName(); d.accept("I") {
+		p.Class, ok = d.sourceName()
+		if d.accept("I") {
 			d.seen = append(d.seen, p)
 			d.templateArguments(depth)
 		}
@@ -164,7 +168,8 @@ func (d *demangler) qualifiers() bool {
 
 func (d *demangler) nestedName(depth int) (p Param, ok bool) {
 	for !d.accept("E") {
-		if p, ok = d.typ(depth + 1); !ok {
+		p, ok = d.typ(depth + 1)
+		if !ok {
 			break
 		}
 	}

@@ -151,7 +151,8 @@ func scalarNamed(name string) (t ir.Type, signed bool) {
 func TypeNamed(x *ir.Interner, name string) (t ir.Type, signed bool) {
 	base := strings.TrimRight(name, "0123456789")
 	lanes, _ := strconv.Atoi(name[len(base):])
-	if t, signed = scalarNamed(base); t <= ir.Void || base != name && !ir.StandardLanes(lanes) {
+	t, signed = scalarNamed(base)
+	if t <= ir.Void || base != name && !ir.StandardLanes(lanes) {
 		return 0, false
 	}
 	if lanes > 0 {
@@ -190,7 +191,8 @@ func (b *Builtin) Handles(x *ir.Interner, params int) []ir.Type {
 	case name == "__spirv_SampledImage" && len(types) > 1 && types[1] != 0:
 		set(0, x.Target("spirv.SampledImage", x.Info(types[1]).Fields, x.Info(types[1]).Ints...))
 	case strings.HasPrefix(name, "__") && strings.Contains(name, "_pipe"):
-		if named(1, "pipe_ro"); strings.Contains(name, "write") || strings.HasSuffix(name, "_wo") {
+		named(1, "pipe_ro")
+		if strings.Contains(name, "write") || strings.HasSuffix(name, "_wo") {
 			named(1, "pipe_wo")
 		}
 		if strings.Contains(name, "reserve") {

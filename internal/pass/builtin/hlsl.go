@@ -61,7 +61,7 @@ func (c *intrinsicCall) identity() ir.Value {
 		if known.name != c.name {
 			continue
 		}
-		if known.kernelOnly && c.T.Shader {
+		if known.kernelOnly && c.T.IsVulkan() {
 			c.refuse("for a shader")
 		}
 		t := c.BuiltInType(known.which, c.t)
@@ -81,7 +81,7 @@ func (c *intrinsicCall) fragment() ir.Value {
 	if derivative < 0 && c.name != "discard" {
 		return 0
 	}
-	if !c.T.Shader {
+	if c.T.IsOpenCL() {
 		c.refuse("for a kernel")
 	}
 	if derivative >= 0 {
@@ -125,7 +125,7 @@ func (c *intrinsicCall) memory() ir.Value {
 	}
 	if name == "generic.cast.to.ptr.explicit" {
 		space := c.Space(c.t)
-		if c.T.Shader || c.Space(c.TypeOf(c.args[0])) != target.Generic || space != target.Private && space != target.Global && space != target.Local {
+		if c.T.IsLogical() || c.Space(c.TypeOf(c.args[0])) != target.Generic || space != target.Private && space != target.Global && space != target.Local {
 			return 0
 		}
 		class, _ := c.T.Storage(space)
@@ -139,7 +139,7 @@ func (c *intrinsicCall) memory() ir.Value {
 	switch {
 	case name == "group":
 		scope = spirv.ScopeWorkgroup
-	case c.T.Shader:
+	case c.T.IsVulkan():
 		semantics |= spirv.SemanticsUniformMemory | spirv.SemanticsImageMemory
 	default:
 		semantics |= spirv.SemanticsCrossWorkgroupMemory | spirv.SemanticsImageMemory

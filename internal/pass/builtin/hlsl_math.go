@@ -12,7 +12,7 @@ import (
 type forms struct{ glsl, openCL spirv.Op }
 
 func (c *intrinsicCall) pick(f forms) spirv.Op {
-	if c.T.Shader {
+	if c.T.IsVulkan() {
 		return f.glsl
 	}
 	return f.openCL
@@ -50,7 +50,7 @@ func (c *intrinsicCall) arithmetic() ir.Value {
 	x := c.args[0]
 	t := c.TypeOf(x)
 	// GLSL.std.450 converts angles of 16 and 32 bits only.
-	switch inDouble := c.T.Shader && c.Scalar(t) == ir.Double; {
+	switch inDouble := c.T.IsVulkan() && c.Scalar(t) == ir.Double; {
 	case inDouble && c.name == "degrees":
 		return c.Binary(ir.FMul, x, c.Real(t, 180/stdmath.Pi))
 	case inDouble && c.name == "radians":
@@ -63,7 +63,7 @@ func (c *intrinsicCall) arithmetic() ir.Value {
 	}
 	switch c.name {
 	case "frac":
-		if c.T.Shader {
+		if c.T.IsVulkan() {
 			return c.Apply(spirv.GLSLFract, t, x)
 		}
 		return c.Binary(ir.FSub, x, c.Apply(spirv.CLFloor, t, x))
@@ -96,7 +96,7 @@ func (c *intrinsicCall) sign(x ir.Value, t ir.Type) ir.Value {
 	switch isFloat := c.ScalarKind(t) == ir.KindFloat; {
 	case isFloat:
 		return c.Cast(ir.FPToSI, c.apply(forms{spirv.GLSLFSign, spirv.CLSign}, x), c.t)
-	case c.T.Shader:
+	case c.T.IsVulkan():
 		return c.Resize(c.Apply(spirv.GLSLSSign, t, x), c.t, true)
 	}
 	return c.Resize(c.Apply(spirv.CLSClamp, t, x, c.Int(t, -1), c.Int(t, 1)), c.t, true)
@@ -122,7 +122,7 @@ func (c *intrinsicCall) geometry() ir.Value {
 		}
 		return c.Dot(c.t, x, y, c.name == "sdot", c.name == "sdot", 0)
 	case "cross":
-		if lanes != 3 && (lanes != 4 || c.T.Shader) {
+		if lanes != 3 && (lanes != 4 || c.T.IsVulkan()) {
 			return 0
 		}
 		return c.apply(forms{spirv.GLSLCross, spirv.CLCross}, x, y)
@@ -199,7 +199,7 @@ func (c *intrinsicCall) bits() ir.Value {
 	case "firstbituhigh":
 		return c.firstBit(x, spirv.GLSLFindUMsb)
 	case "firstbitshigh":
-		if c.T.Shader && c.Bits(t) <= 32 {
+		if c.T.IsVulkan() && c.Bits(t) <= 32 {
 			return c.Apply(spirv.GLSLFindSMsb, c.t, c.Resize(x, ir.I32, true))
 		}
 		// The first bit that differs from the sign.
@@ -211,7 +211,7 @@ func (c *intrinsicCall) bits() ir.Value {
 		if c.Lanes(c.t) != 2 {
 			return 0
 		}
-		if c.T.Shader {
+		if c.T.IsVulkan() {
 			return c.Fit(c.Pure(spirv.GLSLUnpackHalf2x16, c.Like(c.t, ir.Float), x), c.t)
 		}
 		return c.Fit(c.Cast(ir.Bitcast, x, c.Like(c.t, ir.Half)), c.t)
@@ -219,7 +219,7 @@ func (c *intrinsicCall) bits() ir.Value {
 		if c.Lanes(t) != 2 {
 			return 0
 		}
-		if c.T.Shader && c.Scalar(t) == ir.Float {
+		if c.T.IsVulkan() && c.Scalar(t) == ir.Float {
 			return c.Pure(spirv.GLSLPackHalf2x16, c.t, x)
 		}
 		return c.Cast(ir.Bitcast, c.Fit(x, ir.Half), c.t)
@@ -253,7 +253,7 @@ func (c *intrinsicCall) firstBit(x ir.Value, search spirv.Op) ir.Value {
 }
 
 func (c *intrinsicCall) searchWord(word ir.Value, search spirv.Op) ir.Value {
-	if c.T.Shader {
+	if c.T.IsVulkan() {
 		return c.Apply(search, c.t, word)
 	}
 	if search == spirv.GLSLFindILsb {

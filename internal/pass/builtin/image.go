@@ -64,7 +64,7 @@ func (l Lowerer) sizes(image Image, handle, level ir.Value) []ir.Value {
 		count--
 	}
 	t := l.vectorOf(count, ir.I32)
-	if image.Dim == spirv.DimBuffer || image.Multisampled || l.T.Shader && !image.Fetched {
+	if image.Dim == spirv.DimBuffer || image.Multisampled || l.T.IsVulkan() && !image.Fetched {
 		return l.Members(l.Pure(spirv.OpImageQuerySize, t, handle))
 	}
 	return l.Members(l.Pure(spirv.OpImageQuerySizeLod, t, handle, level))

@@ -65,7 +65,8 @@ func (c *call) encode(encoding uint32, fromInt4, clamps bool) ir.Value {
 	if fromInt4 && c.Kind(bytes) != ir.KindTarget && !c.T.HasInt(4) {
 		x = c.Resize(x, ir.I8, true)
 	}
-	if x = c.Pure(op, c.Target(EncodedType, []ir.Type{bytes}, encoding), x); clamps {
+	x = c.Pure(op, c.Target(EncodedType, []ir.Type{bytes}, encoding), x)
+	if clamps {
 		c.Decorate(x, spirv.DecorationSaturatedToLargestFloat8NormalConversionEXT)
 	}
 	return c.Cast(ir.Bitcast, c.Pure(spirv.OpBitcast, bytes, x), c.t)

@@ -57,7 +57,7 @@ func builtInRecipe(which spirv.BuiltIn) recipe {
 // BuiltInType is the type that the environment gives a built-in variable, or declared for one that it does not list.
 func (l Lowerer) BuiltInType(which spirv.BuiltIn, declared ir.Type) ir.Type {
 	size := l.SizeType()
-	if l.T.Shader {
+	if l.T.IsVulkan() {
 		size = ir.I32
 	}
 	switch {
@@ -76,7 +76,7 @@ func (l Lowerer) BuiltInType(which spirv.BuiltIn, declared ir.Type) ir.Type {
 
 // ReadBuiltIn is the value of a built-in variable of type t.
 func (l Lowerer) ReadBuiltIn(which spirv.BuiltIn, t ir.Type) ir.Value {
-	if which != spirv.BuiltInWorkgroupSize || !l.T.Shader {
+	if which != spirv.BuiltInWorkgroupSize || l.T.IsOpenCL() {
 		return l.BuiltIn(which, t)
 	}
 	// In Vulkan it is a constant of the entry point, into which its readers have been inlined.
@@ -90,7 +90,8 @@ func NumThreads(f *ir.Func) (size [3]uint32) {
 	parts := strings.Split(text, ",")
 	for i := range size {
 		n, err := strconv.ParseUint(strings.TrimSpace(parts[min(i, len(parts)-1)]), 10, 29)
-		if size[i] = uint32(n); err != nil || n == 0 || len(parts) != len(size) {
+		size[i] = uint32(n)
+		if err != nil || n == 0 || len(parts) != len(size) {
 			diag.Fail(f.Pos, `%s needs the attribute "hlsl.numthreads"="x,y,z"`, f.Spelled())
 		}
 	}

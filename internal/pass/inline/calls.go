@@ -101,7 +101,8 @@ func (c *callGraph) explore(root *ir.Func) {
 		f := stack[len(stack)-1]
 		n := &c.nodes[f.Index]
 		if n.entered {
-			if stack = stack[:len(stack)-1]; !n.done {
+			stack = stack[:len(stack)-1]
+			if !n.done {
 				c.summarize(f, n)
 			}
 			continue

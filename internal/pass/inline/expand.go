@@ -46,10 +46,14 @@ func (e *expander) expand(f *ir.Func) {
 			continue
 		}
 		e.tails[top.blocks[0]] = e.Block()
-		if top.blocks = top.blocks[1:]; len(top.blocks) > 0 {
+		top.blocks = top.blocks[1:]
+		if len(top.blocks) > 0 {
 			top.insts = f.Blocks[top.blocks[0]].Insts
 			e.Start(top.blocks[0])
-		} else if e.frames = e.frames[:len(e.frames)-1]; top.call != 0 && top.after != cfg.None {
+			continue
+		}
+		e.frames = e.frames[:len(e.frames)-1]
+		if top.call != 0 && top.after != cfg.None {
 			e.resume(top)
 		}
 	}

@@ -40,9 +40,10 @@ func (l *Legalizer) allocas(f *ir.Func) {
 		made, count := *in, args[0]
 		made.Type = ir.Ptr
 		most := l.upperBound(count, 4)
-		switch extended := l.T.Has(spirv.CapVariableLengthArrayINTEL) && !l.T.Shader; {
+		switch extended := l.T.Has(spirv.CapVariableLengthArrayINTEL) && l.T.IsPhysical(); {
 		case !outliving[v] && (count.IsConst() || !extended && most <= largestBoundedAlloca/max(1, l.Info(in.Elem()).Size)):
-			if count = l.Word(1); most > 1 && !l.IsUndef(args[0]) {
+			count = l.Word(1)
+			if most > 1 && !l.IsUndef(args[0]) {
 				made.SetElem(l.Array(most, in.Elem()))
 			}
 		case extended:

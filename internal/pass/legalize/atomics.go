@@ -80,7 +80,7 @@ func (a *atomic) lower() ir.Value {
 	case updates && in.RMW() == ir.RMWFSub && a.hasFloatUpdate(ir.RMWFAdd):
 		in.SetRMW(ir.RMWFAdd)
 		return a.Emit(in, a.pointer, a.FNeg(a.operand))
-	case a.Space(a.TypeOf(a.pointer)) == target.Private && !a.T.Shader:
+	case a.Space(a.TypeOf(a.pointer)) == target.Private && a.T.IsPhysical():
 		return a.Unshared(&in, a.pointer, a.expected, a.operand)
 	case bits < 32 || updates:
 		return a.onWord(bits)
@@ -151,7 +151,8 @@ func (a *atomic) onWord(bits uint32) ir.Value {
 	}
 	exchange := load
 	exchange.Op, exchange.Type, exchange.Order = ir.CmpXchg, a.Struct(false, word, ir.I1), max(a.in.Order, ir.Monotonic)
-	if exchange.SetFailureOrder(ir.Monotonic); a.in.Op == ir.CmpXchg {
+	exchange.SetFailureOrder(ir.Monotonic)
+	if a.in.Op == ir.CmpXchg {
 		exchange.SetFailureOrder(a.in.FailureOrder())
 	}
 	var succeeded ir.Value

@@ -43,7 +43,8 @@ func (l *Legalizer) bfloats(f *ir.Func) {
 		},
 		lower: func(r *retyper, in *ir.Inst, args []ir.Value) ir.Value {
 			same := *in
-			switch same.Type = r.newType(in.Type); in.Op {
+			same.Type = r.newType(in.Type)
+			switch in.Op {
 			case ir.Bitcast:
 				return r.Cast(ir.Bitcast, r.get(args[0]), same.Type)
 			case ir.ExtractElement, ir.InsertElement, ir.Shuffle:

@@ -94,7 +94,7 @@ func (l *Legalizer) constrained(name string, t ir.Type, args []ir.Value) ir.Valu
 	if rounding > spirv.RoundRTE+1 {
 		// SPIR-V takes a rounding mode on conversions only.
 		converts := operation == "fptrunc" || operation == "sitofp" || operation == "uitofp"
-		if !converts || !result.IsLocal() || l.T.Shader || l.inType(t, 0)|l.inType(l.TypeOf(args[0]), 0) != 0 {
+		if !converts || !result.IsLocal() || l.T.IsVulkan() || l.inType(t, 0)|l.inType(l.TypeOf(args[0]), 0) != 0 {
 			diag.Refuse(l.Pos, "this operation has no form in SPIR-V with a rounding mode other than the default")
 		}
 		l.Decorate(result, spirv.DecorationFPRoundingMode, ir.MetaOf(l.Word(uint32(rounding-1))))
@@ -111,7 +111,8 @@ func (l *Legalizer) loadOfBuiltIn(t ir.Type, pointer ir.Value) ir.Value {
 	f := l.F
 	var path []ir.Value
 	for ; l.Def(pointer, ir.GEP) != nil || l.Def(pointer, ir.AddrSpaceCast) != nil || l.Def(pointer, ir.Bitcast) != nil; pointer = f.Operands(pointer)[0] {
-		if path = append(path, pointer); len(path) > ir.MaxDepth {
+		path = append(path, pointer)
+		if len(path) > ir.MaxDepth {
 			return 0
 		}
 	}

@@ -59,7 +59,7 @@ func (l *Legalizer) forms(f *ir.Func) {
 }
 
 func (l *Legalizer) selectByBranch(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
-	if l.T.Shader && l.Info(in.Type).Traits&ir.HasHandle != 0 {
+	if l.T.IsLogical() && l.Info(in.Type).Traits&ir.HasHandle != 0 {
 		return v // package logical makes numbers of handles
 	}
 	return l.If(args[0], func() ir.Value { return args[1] }, func() ir.Value { return args[2] })

@@ -49,7 +49,8 @@ func (r *retyper) product(x, y words) words {
 		}
 		low, high := make(words, n-i), make(words, n-i)
 		for j := range low {
-			if low[j], high[j] = r.Mul(x[i], y[j]), zero; j > 0 {
+			low[j], high[j] = r.Mul(x[i], y[j]), zero
+			if j > 0 {
 				high[j] = r.highProduct(x[i], y[j-1], false)
 			}
 		}
@@ -68,7 +69,8 @@ func (r *retyper) shifted(op ir.Op, x words, amount ir.Value) words {
 		towards = -1
 	}
 	neighbour := func(i, distance int) ir.Value {
-		if i += towards * distance; i >= 0 && i < n {
+		i += towards * distance
+		if i >= 0 && i < n {
 			return x[i]
 		}
 		return beyond

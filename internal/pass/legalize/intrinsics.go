@@ -11,7 +11,7 @@ import (
 func (l *Legalizer) intrinsics(f *ir.Func) {
 	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		if in.Op != ir.CallIntrinsic {
-			if in.Op == ir.Converge && !l.T.Shader {
+			if in.Op == ir.Converge && l.T.IsOpenCL() {
 				return 0
 			}
 			return v
@@ -31,7 +31,7 @@ func (l *Legalizer) intrinsics(f *ir.Func) {
 		case !builtin.TakesResource(id):
 			l.dirty = true
 			return l.LowerIntrinsic(id, in.Type, args)
-		case !l.T.Shader:
+		case l.T.IsOpenCL():
 			diag.Refuse(in.Pos, "llvm.%v is for shaders, and has no form in a kernel", id)
 		}
 		return v
@@ -76,7 +76,7 @@ func (l *Legalizer) hint(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 	case ir.Trap, ir.UBSanTrap:
 		l.trap()
 	case ir.ConvergenceEntry, ir.ConvergenceAnchor, ir.ConvergenceLoop:
-		if l.T.Shader {
+		if l.T.IsVulkan() {
 			return v
 		}
 	}
@@ -108,7 +108,7 @@ func (l *Legalizer) trap() {
 
 // math is the instruction that the target's extended set has for an operation.
 func (l *Legalizer) math(openCL, glsl spirv.Op, t ir.Type, args ...ir.Value) ir.Value {
-	if l.T.Shader {
+	if l.T.IsVulkan() {
 		return l.Apply(glsl, t, args...)
 	}
 	return l.Apply(openCL, t, args...)

@@ -18,7 +18,7 @@ func container(bits uint32) uint32 {
 
 // bitUnit is the width at which the target counts and reverses bits. Vulkan does so only at 32.
 func (l *Legalizer) bitUnit(bits uint32) uint32 {
-	if l.T.Shader {
+	if l.T.IsVulkan() {
 		return 32
 	}
 	return container(bits)
@@ -55,9 +55,9 @@ func (l *Legalizer) countBits(id ir.Intrinsic, x ir.Value) ir.Value {
 		return l.countBits(id, l.widened(x, unit, false))
 	case id == ir.Ctpop:
 		return l.Apply(spirv.OpBitCount, t, x)
-	case !l.T.Shader && id == ir.Ctlz:
+	case l.T.IsOpenCL() && id == ir.Ctlz:
 		return l.Apply(spirv.CLClz, t, x)
-	case !l.T.Shader:
+	case l.T.IsOpenCL():
 		return l.Apply(spirv.CLCtz, t, x)
 	case id == ir.Ctlz:
 		// Both of GLSL's give -1 for zero.
@@ -79,9 +79,9 @@ func (l *Legalizer) reverse(x ir.Value, group uint32) ir.Value {
 		return l.Or(l.With(ir.Shl, l.Fit(l.reverse(low, group), t), int64(l.Bits(l.TypeOf(high)))), l.Fit(l.reverse(high, group), t))
 	case bits < unit:
 		return l.Fit(l.With(ir.LShr, l.reverse(l.widened(x, unit, false), group), int64(unit-bits)), t)
-	case group == 1 && (l.T.Shader || l.T.Has(spirv.CapBitInstructions)):
+	case group == 1 && (l.T.IsVulkan() || l.T.Has(spirv.CapBitInstructions)):
 		return l.Apply(spirv.OpBitReverse, t, x)
-	case group == 8 && !l.T.Shader && l.Lanes(t) == 0:
+	case group == 8 && l.T.IsOpenCL() && l.Lanes(t) == 0:
 		bytes := l.Cast(ir.Bitcast, x, l.Vector(uint64(bits/8), ir.I8))
 		return l.Cast(ir.Bitcast, l.pick(l.TypeOf(bytes), bytes, bytes, func(i int) int { return int(bits/8) - 1 - i }), t)
 	}

@@ -37,13 +37,13 @@ func (l *Legalizer) floatIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) 
 		return l.isInClasses(x, classes)
 	case scalar == ir.BFloat:
 		return l.inFloat(id, t, args)
-	case scalar == ir.Double && l.T.Shader && id >= ir.Sin && id <= ir.PowI:
+	case scalar == ir.Double && l.T.IsVulkan() && id >= ir.Sin && id <= ir.PowI:
 		diag.Refuse(l.Pos, "llvm.%v on double has no form in a shader", id)
 	}
 	if id == ir.FMA && l.T.Has(spirv.CapFMAKHR) {
 		return l.Apply(spirv.OpFmaKHR, t, args...)
 	}
-	if form := floatForms[id]; form.openCL != 0 && (form.glsl != 0 || !l.T.Shader) {
+	if form := floatForms[id]; form.openCL != 0 && (form.glsl != 0 || l.T.IsOpenCL()) {
 		return l.math(form.openCL, form.glsl, t, args...)
 	}
 	if id == ir.FMulAdd {
@@ -66,14 +66,14 @@ func (l *Legalizer) floatIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) 
 	case ir.Ldexp:
 		return l.math(spirv.CLLdexp, spirv.GLSLLdexp, t, x, l.exponent(args[1], t))
 	case ir.PowI, ir.Frexp, ir.Modf, ir.Exp10, ir.Log10, ir.CopySign, ir.Round:
-		if l.T.Shader {
+		if l.T.IsVulkan() {
 			return l.shaderFloat(id, t, args)
 		}
 		return l.kernelFloat(id, t, args)
 	case ir.SinCos:
 		return l.Join(t, l.float(ir.Sin, x), l.float(ir.Cos, x))
 	case ir.SinCosPi:
-		if !l.T.Shader {
+		if l.T.IsOpenCL() {
 			return l.Join(t, l.Apply(spirv.CLSinpi, l.TypeOf(x), x), l.Apply(spirv.CLCospi, l.TypeOf(x), x))
 		}
 		return l.floatIntrinsic(ir.SinCos, t, []ir.Value{l.scaled(x, math.Pi)})
@@ -89,7 +89,7 @@ func (l *Legalizer) mulAdd(t ir.Type, args []ir.Value) ir.Value {
 	switch {
 	case l.T.MulAdd == target.MulAddSeparate:
 		return l.Binary(ir.FAdd, l.Binary(ir.FMul, args[0], args[1]), args[2])
-	case l.T.MulAdd == target.MulAddMad && !l.T.Shader:
+	case l.T.MulAdd == target.MulAddMad && l.T.IsOpenCL():
 		return l.Apply(spirv.CLMad, t, args...)
 	}
 	return l.math(spirv.CLFma, spirv.GLSLFma, t, args...)
@@ -263,7 +263,7 @@ func (l *Legalizer) floatConversion(id ir.Intrinsic, t ir.Type, args []ir.Value)
 		if args[1].IsMeta() {
 			rounding = roundingNamed(l.Text(args[1].Meta()))
 		}
-		if rounding == 0 || l.T.Shader || l.Scalar(t) == ir.BFloat || l.Bits(t) >= l.Bits(l.TypeOf(x)) {
+		if rounding == 0 || l.T.IsVulkan() || l.Scalar(t) == ir.BFloat || l.Bits(t) >= l.Bits(l.TypeOf(x)) {
 			diag.Refuse(l.Pos, "llvm.fptrunc.round has no form in SPIR-V with these operands")
 		}
 		return l.Converted(spirv.OpFConvert, x, t, false, rounding)
@@ -277,7 +277,7 @@ func (l *Legalizer) saturatedInteger(x ir.Value, t ir.Type, signed bool) ir.Valu
 	if signed {
 		instruction, cast, magnitude = spirv.OpConvertFToS, ir.FPToSI, bits-1
 	}
-	if !l.T.Shader && bits <= 64 {
+	if l.T.IsOpenCL() && bits <= 64 {
 		converted := l.Converted(instruction, x, l.Like(t, l.IntType(container(bits))), true, 0)
 		if l.isStandard(t) {
 			return converted

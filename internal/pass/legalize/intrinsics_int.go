@@ -129,7 +129,7 @@ func (l *Legalizer) highProduct(x, y ir.Value, signed bool) ir.Value {
 		return l.Zero(t)
 	case !l.isStandard(t):
 		return l.Fit(l.With(ir.LShr, l.Mul(l.widened(x, 2*bits, signed), l.widened(y, 2*bits, signed)), int64(bits)), t)
-	case !l.T.Shader:
+	case l.T.IsOpenCL():
 		return l.Apply(openCL, t, x, y) // Intel's runtime cannot link the core's instructions
 	}
 	return l.Lanewise(t, []ir.Value{x, y}, func(t ir.Type, args []ir.Value) ir.Value {
@@ -144,7 +144,7 @@ var saturatingForms = [...]struct {
 
 func (l *Legalizer) saturating(id ir.Intrinsic, x, y ir.Value) ir.Value {
 	form, t := saturatingForms[id-ir.SAddSat], l.TypeOf(x)
-	if l.isStandard(t) && !l.T.Shader {
+	if l.isStandard(t) && l.T.IsOpenCL() {
 		return l.Apply(form.openCL, t, x, y)
 	}
 	result, overflows := l.withOverflow(form.plain, x, y)
@@ -198,7 +198,7 @@ func (l *Legalizer) funnelShift(left bool, high, low, amount ir.Value) ir.Value 
 		return high
 	case bits == 1:
 		return low
-	case high == low && l.isStandard(t) && !l.T.Shader && !l.IsZero(amount):
+	case high == low && l.isStandard(t) && l.T.IsOpenCL() && !l.IsZero(amount):
 		if !left {
 			amount = l.Neg(amount)
 		}

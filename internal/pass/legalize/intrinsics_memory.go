@@ -64,16 +64,16 @@ func (l *Legalizer) bulk(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 	switch {
 	case known && size == 0:
 		return 0
-	case l.T.Shader && known && size <= shaderCopyLimit:
+	case l.T.IsLogical() && known && size <= shaderCopyLimit:
 		return v
-	case !l.T.Shader && id != ir.MemSet && !overlaps:
+	case l.T.IsPhysical() && id != ir.MemSet && !overlaps:
 		return l.copySized(to, from, l.Fit(args[2], l.SizeType()), write, read)
 	}
 	unit, index := uint64(1), l.SizeType()
 	if known {
 		unit = min(8, min(write.Align, read.Align).At(size).Bytes())
 	}
-	if l.T.Shader {
+	if l.T.IsLogical() {
 		unit, index = min(unit, 4), ir.I32
 	}
 	t, count := l.IntType(uint32(8*unit)), l.With(ir.UDiv, l.Fit(args[2], index), int64(unit))
@@ -107,7 +107,7 @@ func (l *Legalizer) bulk(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 
 func (l *Legalizer) mayOverlap(a, b ir.Value) bool {
 	first, second := l.Space(l.TypeOf(a)), l.Space(l.TypeOf(b))
-	return l.T.Shader || first == second || first != target.Constant && second != target.Constant && max(first, second) >= target.Generic
+	return l.T.IsLogical() || first == second || first != target.Constant && second != target.Constant && max(first, second) >= target.Generic
 }
 
 func (l *Legalizer) isAbove(a, b ir.Value) ir.Value {

@@ -111,7 +111,7 @@ func (l *Legalizer) inType(t ir.Type, pos diag.Pos) (found troubles) {
 	if traits&ir.HasForeign != 0 {
 		diag.Refuse(pos, "%s has no form in SPIR-V", l.TypeName(t))
 	}
-	if traits&(ir.HasOddVector|ir.HasEmptyArray) != 0 || traits&ir.HasLongVector != 0 && l.T.Shader {
+	if traits&(ir.HasOddVector|ir.HasEmptyArray) != 0 || traits&ir.HasLongVector != 0 && l.T.IsVulkan() {
 		found |= inVectors
 	}
 	if traits&ir.HasOddInt != 0 {
@@ -130,7 +130,8 @@ func (l *Legalizer) survey(f *ir.Func, in *ir.Inst, args []ir.Value) troubles {
 			continue
 		}
 		c := l.Const(arg)
-		if found |= l.inType(c.Type, in.Pos); c.Holds&^ir.HoldsUndef != 0 && l.needsExpansion(c) {
+		found |= l.inType(c.Type, in.Pos)
+		if c.Holds&^ir.HoldsUndef != 0 && l.needsExpansion(c) {
 			found |= inConstants
 		}
 	}
@@ -155,7 +156,8 @@ func (l *Legalizer) survey(f *ir.Func, in *ir.Inst, args []ir.Value) troubles {
 			found |= inMemory
 		}
 	case ir.Load:
-		if found |= l.inAccess(in.Type); len(l.variables) > 0 {
+		found |= l.inAccess(in.Type)
+		if len(l.variables) > 0 {
 			found |= inCalls
 		}
 	case ir.Store:

@@ -10,7 +10,7 @@ import (
 // storable reports whether SPIR-V has t, with every byte where LLVM puts it.
 func (l *Legalizer) storable(t ir.Type) bool {
 	awkward := ir.HasBool | ir.HasOddInt | ir.HasOddVector | ir.HasEmptyArray | ir.HasForeign | ir.Unsized
-	if l.T.Shader {
+	if l.T.IsLogical() {
 		awkward |= ir.HasLongVector // and package logical places the members
 	} else {
 		awkward |= ir.Unnatural
@@ -21,7 +21,7 @@ func (l *Legalizer) storable(t ir.Type) bool {
 
 // indexesOddly reports whether a GEP is not an access chain as it stands.
 func (l *Legalizer) indexesOddly(f *ir.Func, in *ir.Inst, args []ir.Value) bool {
-	if in.Type != ir.Ptr && l.Lanes(in.Type) > 0 || in.Elem() != ir.I8 && !l.T.Shader && !l.storable(in.Elem()) {
+	if in.Type != ir.Ptr && l.Lanes(in.Type) > 0 || in.Elem() != ir.I8 && l.T.IsPhysical() && !l.storable(in.Elem()) {
 		return true
 	}
 	for _, index := range args[1:] {
@@ -37,7 +37,7 @@ func (l *Legalizer) memory(f *ir.Func) {
 	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		l.dirty = true
 		switch {
-		case in.Op == ir.Alloca && !l.T.Shader:
+		case in.Op == ir.Alloca && l.T.IsPhysical():
 			l.inType(in.Elem(), in.Pos)
 			f.Insts[v].SetElem(l.storageType(in.Elem()))
 		case in.Op == ir.GEP && l.indexesOddly(f, in, args):
@@ -57,7 +57,7 @@ func (l *Legalizer) gep(in *ir.Inst, args []ir.Value) ir.Value {
 	if len(args) == 1 {
 		return args[0]
 	}
-	if !l.storable(in.Elem()) && !l.T.Shader {
+	if !l.storable(in.Elem()) && l.T.IsPhysical() {
 		return l.Mark(l.Index(ir.I8, args[0], l.byteOffset(in.Elem(), args[1:])), in.Flags&ir.InBounds)
 	}
 	indices := slices.Clone(args[1:])

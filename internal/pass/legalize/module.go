@@ -25,7 +25,8 @@ func Prepare(x *ir.Interner, t *target.Target) *Shared {
 	s := &Shared{Builtins: make([]*builtin.Builtin, len(x.Funcs)), builtinOf: map[*ir.Func]*builtin.Builtin{}}
 	for i, f := range x.Funcs {
 		if !f.Defined && f.Intrinsic == 0 {
-			if s.Builtins[i] = builtin.Lookup(f.Name); s.Builtins[i] != nil {
+			s.Builtins[i] = builtin.Lookup(f.Name)
+			if s.Builtins[i] != nil {
 				s.builtinOf[f] = s.Builtins[i]
 			}
 		}
@@ -43,7 +44,7 @@ func Prepare(x *ir.Interner, t *target.Target) *Shared {
 			}
 			s.variables[g] = which
 		}
-		if g.ThreadLocal && !t.Shader {
+		if g.ThreadLocal && !t.FromHLSL() {
 			diag.Refuse(g.Pos, "%s is thread-local, which has no form in a kernel", g.Spelled())
 		}
 		return isReserved(g)
@@ -82,7 +83,7 @@ func checkStructors(x *ir.Interner, t *target.Target, list *ir.Global) {
 		case f == nil || f.Kernel:
 		case t.Library:
 			f.Linkage, f.Hidden = ir.External, false
-		case !t.Shader && f.Defined && len(f.Params) == 0 && f.Result == ir.Void:
+		case t.IsOpenCL() && f.Defined && len(f.Params) == 0 && f.Result == ir.Void:
 			mode := spirv.ModeInitializer
 			if list.Name == "llvm.global_dtors" {
 				mode = spirv.ModeFinalizer
@@ -90,7 +91,7 @@ func checkStructors(x *ir.Interner, t *target.Target, list *ir.Global) {
 			f.Kernel = true
 			x.Named = append(x.Named, ir.NamedMeta{Name: "spirv.ExecutionMode",
 				Nodes: []ir.Meta{x.NewTuple(ir.MetaOf(f.Value), ir.MetaOf(x.Word(uint32(mode))))}})
-		case !t.Shader:
+		case t.IsOpenCL():
 			diag.Refuse(list.Pos, "%s in %s cannot be made an entry point", f.Spelled(), list.Name)
 		}
 	}

@@ -83,8 +83,10 @@ func (l *Legalizer) Relocate() {
 		}
 	}
 	for _, g := range l.Module.Globals {
-		if l.Pos = g.Pos; !g.Alias {
-			if g.Type = r.newType(g.Type); g.Init != 0 {
+		l.Pos = g.Pos
+		if !g.Alias {
+			g.Type = r.newType(g.Type)
+			if g.Init != 0 {
 				g.Init = r.newConstant(g.Init, r.held)
 			}
 		}
@@ -116,7 +118,8 @@ func (r *relocation) findSources() {
 		}
 	}
 	for _, g := range r.Module.Globals {
-		if c.Of(nil, g.Value); g.Init != 0 && !g.Alias {
+		c.Of(nil, g.Value)
+		if g.Init != 0 && !g.Alias {
 			spill(g.Init)
 		}
 	}
@@ -249,7 +252,8 @@ func (r *relocation) plan(f *ir.Func) plan {
 		p.values[param] = typeIn(c.Of(f, param), f.Insts[param].Type)
 	}
 	for v, in := range f.All {
-		if p.values[v] = typeIn(c.Of(f, v), in.Type); c.Slot(f, v) != flow.None {
+		p.values[v] = typeIn(c.Of(f, v), in.Type)
+		if c.Slot(f, v) != flow.None {
 			p.slots[v] = typeIn(c.Slot(f, v), ir.Ptr)
 		}
 		for i, arg := range f.Args(in) {
@@ -264,7 +268,8 @@ func (r *relocation) plan(f *ir.Func) plan {
 func (r *relocation) apply(f *ir.Func, p *plan) {
 	f.Result = p.result
 	for i, param := range f.Params {
-		if f.Insts[param].Type = p.values[param]; f.ParamAttrs[i].Pointee != 0 {
+		f.Insts[param].Type = p.values[param]
+		if f.ParamAttrs[i].Pointee != 0 {
 			f.ParamAttrs[i].Pointee = r.newType(f.ParamAttrs[i].Pointee)
 		}
 	}
@@ -296,7 +301,8 @@ func (r *relocation) retyped(v ir.Value, p *plan) ir.Value {
 	in, t := &r.F.Insts[v], p.values[v]
 	switch {
 	case in.Op == ir.Alloca && in.Type == ir.Ptr:
-		if in.SetElem(cmp.Or(p.slots[v], r.newType(in.Elem()))); t != ir.Ptr {
+		in.SetElem(cmp.Or(p.slots[v], r.newType(in.Elem())))
+		if t != ir.Ptr {
 			return r.Cast(ir.AddrSpaceCast, r.Emit(*in, r.F.Args(in)...), t)
 		}
 	case in.Op == ir.AddrSpaceCast && r.TypeOf(r.F.Args(in)[0]) == t:

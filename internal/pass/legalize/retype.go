@@ -124,7 +124,8 @@ func (l *Legalizer) retype(r *retyper, with rules, f *ir.Func) {
 		}
 		// The old instruction stays for its users to learn their operand's type from, and goes with the scaffolding.
 		old := &f.Insts[v]
-		if r.values[v], old.Flags, old.Order = made, ir.Scaffold, ir.NotAtomic; in.Op != ir.Phi {
+		r.values[v], old.Flags, old.Order = made, ir.Scaffold, ir.NotAtomic
+		if in.Op != ir.Phi {
 			old.Op = ir.Freeze
 		}
 		return v

@@ -74,10 +74,12 @@ func (m *module) open(r *root, p *place, a access) cursor {
 	holder := m.holder(r)
 	v := m.viewOf(holder, m.wordOf(holder, a))
 	c.pointer = v.pointer
-	if c.path, c.divergent = m.descriptorPath(holder, p); !holder.flat {
+	c.path, c.divergent = m.descriptorPath(holder, p)
+	if !holder.flat {
 		return m.declaredCursor(c)
 	}
-	if c.shape, c.at = v.shape, c.at.after(r.base); a.whole {
+	c.shape, c.at = v.shape, c.at.after(r.base)
+	if a.whole {
 		c.at = m.aligned(c.at, int64(m.StoreSize(a.t)))
 	}
 	return c

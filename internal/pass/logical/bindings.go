@@ -67,7 +67,8 @@ func (m *module) choices(x ir.Value, depth int) (all []uint32) {
 	}
 	in := &m.F.Insts[x]
 	args := m.F.Args(in)
-	switch m.Charge(in.Pos, uint64(len(args))); {
+	m.Charge(in.Pos, uint64(len(args)))
+	switch {
 	case in.Op == ir.ZExt && m.TypeOf(args[0]) == ir.I1:
 		return []uint32{0, 1}
 	case in.Op == ir.Select:

@@ -92,7 +92,8 @@ func (m *module) descend(c *cursor, first, last, size int64) bool {
 		if i < 0 || last+size > s.fields[i].offset+s.fields[i].size || i+1 < len(s.fields) && last+size > s.fields[i+1].offset {
 			return false
 		}
-		if c.shape, c.at = s.fields[i].shape, c.at.after(-s.fields[i].offset); building {
+		c.shape, c.at = s.fields[i].shape, c.at.after(-s.fields[i].offset)
+		if building {
 			c.path = append(c.path, m.Word(uint32(i)))
 		}
 		return true
@@ -109,7 +110,8 @@ func (m *module) descend(c *cursor, first, last, size int64) bool {
 	}
 	if building {
 		units := m.inUnits(c.at, rest, unit)
-		if c.path = append(c.path, m.quotient(units, perElement)); perElement > 1 {
+		c.path = append(c.path, m.quotient(units, perElement))
+		if perElement > 1 {
 			inner.steps = m.modulo(units, perElement)
 		}
 	}

@@ -57,7 +57,8 @@ func localizeIn(b *ir.Builder, f *ir.Func, local map[ir.Value]bool) {
 				alloca := ir.Inst{Op: ir.Alloca, Type: ir.Ptr, Align: b.AlignOf(g.Type)}
 				alloca.SetElem(g.Type)
 				pointer := add(alloca, b.Word(1))
-				if f.SetName(pointer, g.Name); !b.IsUndef(g.Init) {
+				f.SetName(pointer, g.Name)
+				if !b.IsUndef(g.Init) {
 					add(ir.Inst{Op: ir.Store, Type: ir.Void, Align: alloca.Align}, g.Init, pointer)
 				}
 				if t := b.TypeOf(arg); t != ir.Ptr {

@@ -103,7 +103,8 @@ func (m *module) listVariables() {
 	for _, r := range m.roots[1:] {
 		for _, v := range r.views {
 			if g := m.GlobalOf(v.pointer); g != nil {
-				if m.decorate(g, r, v.shape); g != r.global {
+				m.decorate(g, r, v.shape)
+				if g != r.global {
 					m.Globals = append(m.Globals, g)
 				}
 			}

@@ -86,7 +86,8 @@ func (m *module) lowerReference(v ir.Value, in *ir.Inst, args []ir.Value) {
 		m.places[v] = m.place(args[0])
 	case in.Is(ir.ResourcePointer) || in.Is(ir.ResourceBase):
 		inside := *m.place(args[0])
-		if inside.at = m.elementOffset(in, args, true); len(args) > 1 && !m.IsTarget(m.TypeOf(args[0]), bufferType) {
+		inside.at = m.elementOffset(in, args, true)
+		if len(args) > 1 && !m.IsTarget(m.TypeOf(args[0]), bufferType) {
 			inside.texel = m.Resize(args[1], ir.I32, true)
 		}
 		m.places[v] = &inside

@@ -44,7 +44,8 @@ func either(a, b offset) offset {
 
 // extent is the first and the last value that o can have, if size bytes from there end within total.
 func (o offset) extent(size, total int64) (first, last int64) {
-	if first = remainder(o.fixed, o.stride); o.stride == 0 || first+size > total {
+	first = remainder(o.fixed, o.stride)
+	if o.stride == 0 || first+size > total {
 		return first, first
 	}
 	return first, first + (total-size-first)/o.stride*o.stride

@@ -18,7 +18,8 @@ func (m *module) traceParams() {
 		if !m.holdsReference(t) {
 			continue
 		}
-		if m.Pos = m.f.Pos; t != ir.Ptr {
+		m.Pos = m.f.Pos
+		if t != ir.Ptr {
 			diag.Refuse(m.Pos, "a parameter of type %s has no form in a shader, unless the function can be inlined", m.TypeName(t))
 		}
 		r := m.addRoot(&root{name: m.f.NameOf(param), content: m.pointeeOf(param, &m.f.ParamAttrs[i]), local: param, owner: m.f})
@@ -112,8 +113,11 @@ func (m *module) withOperands(in *ir.Inst, args []ir.Value, first int) ir.Value 
 	return m.dispatch(p, in.Type, func(r *root) ir.Value {
 		if m.isHandle(m.TypeOf(arg)) {
 			args[next] = m.handle(r, p)
-		} else if args[next] = m.typedPointer(r, p, m.operandAccess(in, arg)); args[next] == 0 {
-			return 0
+		} else {
+			args[next] = m.typedPointer(r, p, m.operandAccess(in, arg))
+			if args[next] == 0 {
+				return 0
+			}
 		}
 		return m.withOperands(in, args, next+1)
 	})

@@ -106,7 +106,8 @@ func (m *module) globalRoot(g *ir.Global) *root {
 	case target.PushConstant:
 		r.readOnly = true
 	case target.Uniform, target.StorageBuffer:
-		if r.readOnly = r.space == target.Uniform; !isMember && !hasDecoration(m.Module, g, spirv.DecorationBinding) {
+		r.readOnly = r.space == target.Uniform
+		if !isMember && !hasDecoration(m.Module, g, spirv.DecorationBinding) {
 			diag.Refuse(g.Pos, "%s has no binding: it is not in !hlsl.cbs, and has no Binding in !spirv.Decorations", g.Spelled())
 		}
 	default:
@@ -162,7 +163,8 @@ func (m *module) holder(r *root) *root {
 		if m.IsTarget(t, paddingType) {
 			continue
 		}
-		if member.ordinal--; member.ordinal < 0 {
+		member.ordinal--
+		if member.ordinal < 0 {
 			r.parent, r.base, r.content = parent, int64(offsets[i]), t
 			return parent
 		}

@@ -192,7 +192,8 @@ func (m *module) structShape(t ir.Type, l layout, flags uint32) *shape {
 		}
 		same = same && s.t == member && s.source == member
 		dense = dense && s.dense && s.source == member && int64(offsets[i]) == end
-		if end = int64(offsets[i]) + s.size; s.t != 0 {
+		end = int64(offsets[i]) + s.size
+		if s.t != 0 {
 			fields = append(fields, field{int64(offsets[i]), s})
 		}
 	}
@@ -216,7 +217,8 @@ func (m *module) joined(fields []field, size int64, l layout, flags uint32) *sha
 		types[i], ints = f.t, append(ints, m.word(f.offset))
 		s.widths, s.grain, s.opaque = s.widths|f.widths, lowestBit(f.offset|f.grain, s.grain), s.opaque || f.opaque
 	}
-	if s.t = m.Target(StructType, types, ints...); l == implicit {
+	s.t = m.Target(StructType, types, ints...)
+	if l == implicit {
 		s.t = m.Struct(false, types...)
 	}
 	return s

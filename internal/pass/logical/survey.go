@@ -44,7 +44,8 @@ func (m *module) survey() {
 		case isCopy(in) || in.Is(ir.MemSet):
 			for _, p := range m.pieces(in, args) {
 				to, from := p.accesses(in)
-				if m.touch(args[0], p.offset, to); isCopy(in) {
+				m.touch(args[0], p.offset, to)
+				if isCopy(in) {
 					m.touch(args[1], p.offset, from)
 				}
 			}
@@ -97,12 +98,14 @@ func (m *module) promisedAlign(r *root, a access) int64 {
 // declaredCursor starts c at its root's declared type.
 func (m *module) declaredCursor(c cursor) cursor {
 	holder := m.holder(c.root)
-	if c.shape = m.declaredShape(holder); holder == c.root {
+	c.shape = m.declaredShape(holder)
+	if holder == c.root {
 		return c
 	}
 	// The member of a constant buffer is an object of its own, which no offset leaves.
 	at, base := c.at, c.root.base
-	if c.at = (offset{fixed: base}); m.Info(c.root.content).Size == 0 || !m.descend(&c, base, base, 1) {
+	c.at = (offset{fixed: base})
+	if m.Info(c.root.content).Size == 0 || !m.descend(&c, base, base, 1) {
 		c.shape = &shape{}
 	}
 	c.at = at

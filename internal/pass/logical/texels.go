@@ -120,7 +120,8 @@ func (m *module) fetch(r *root, p *place, at, level, offset ir.Value) ir.Value {
 		o.add(spirv.ImageLod, level)
 	}
 	lanes := texelLanes(r.image)
-	if at = m.coordinates(at, lanes); offset != 0 {
+	at = m.coordinates(at, lanes)
+	if offset != 0 {
 		at = m.Add(at, m.coordinates(offset, lanes))
 	}
 	if r.image.Multisampled {
@@ -128,7 +129,8 @@ func (m *module) fetch(r *root, p *place, at, level, offset ir.Value) ir.Value {
 	}
 	op := spirv.OpImageFetch
 	if !r.image.Fetched {
-		if op = spirv.OpImageRead; m.formatOf(r) == unknownFormat {
+		op = spirv.OpImageRead
+		if m.formatOf(r) == unknownFormat {
 			r.require(spirv.CapStorageImageReadWithoutFormat)
 		}
 	}

@@ -167,7 +167,8 @@ func (m *module) folded(x ir.Value) ir.Value {
 			count, source := m.Lanes(m.TypeOf(args[0])), int(args[2+lane].Index())
 			from, lane = args[source/count], source%count
 		}
-		if lanes[i] = m.Member(from, lane); !lanes[i].IsConst() {
+		lanes[i] = m.Member(from, lane)
+		if !lanes[i].IsConst() {
 			return x
 		}
 	}

@@ -118,7 +118,8 @@ func (m *module) narrowedTo(t ir.Type, f fact) fact {
 		f.handles = nil
 	case ir.KindTarget:
 		other := func(tag uint32) bool { return m.handleType(m.roots[tag]) != t }
-		if f.objects = nil; slices.ContainsFunc(f.handles, other) {
+		f.objects = nil
+		if slices.ContainsFunc(f.handles, other) {
 			f.handles = slices.DeleteFunc(slices.Clone(f.handles), other)
 		}
 	}

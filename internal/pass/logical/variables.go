@@ -39,10 +39,12 @@ func (m *module) viewOf(r *root, word ir.Type) view {
 	}
 	v, t := view{word: word}, r.content
 	if r.space != target.Constant {
-		if v.shape = m.declaredShape(r); word != 0 {
+		v.shape = m.declaredShape(r)
+		if word != 0 {
 			v.shape = m.flatShape(r, word)
 		}
-		if t = v.shape.t; t == 0 {
+		t = v.shape.t
+		if t == 0 {
 			return v
 		}
 	}
@@ -81,7 +83,8 @@ func (m *module) newVariable(r *root, s *shape, t ir.Type) *ir.Global {
 	switch {
 	case g == nil || len(r.views) > 0:
 		g = m.NewGlobal(r.name, r.space)
-		if g.Pos, g.Linkage, g.Init = r.pos, ir.Internal, m.Undef(t); r.global != nil {
+		g.Pos, g.Linkage, g.Init = r.pos, ir.Internal, m.Undef(t)
+		if r.global != nil {
 			g.Attached = slices.Clone(r.global.Attached)
 		}
 	case r.space != target.Static:
@@ -96,7 +99,8 @@ func (m *module) newVariable(r *root, s *shape, t ir.Type) *ir.Global {
 		}
 		g.Linkage = ir.Internal
 	default:
-		if m.MoveGlobal(g, target.Static); g.Init != 0 {
+		m.MoveGlobal(g, target.Static)
+		if g.Init != 0 {
 			g.Init = m.initializer(g, s)
 		}
 	}
@@ -228,7 +232,8 @@ func (m *module) requireIndexing(r *root, divergent bool) {
 	case r.image != nil && !r.image.Fetched:
 		needs = [...]spirv.Capability{spirv.CapStorageImageArrayDynamicIndexing, spirv.CapStorageImageArrayNonUniformIndexing}
 	}
-	if r.require(needs[0]); divergent {
+	r.require(needs[0])
+	if divergent {
 		r.require(needs[1])
 	}
 }

@@ -149,7 +149,8 @@ func (s *Summary) Apply(b *ir.Builder, f *ir.Func) {
 		if open.t != 0 {
 			t = b.PointerTo(b.Space(open.t), t)
 		}
-		if in.Type = b.PointerTo(b.Space(in.Type), t); in.Op == ir.Alloca {
+		in.Type = b.PointerTo(b.Space(in.Type), t)
+		if in.Op == ir.Alloca {
 			in.SetElem(t)
 		}
 	}

@@ -117,7 +117,8 @@ func (s *Summarizer) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 	isPointer := s.isPointer(in.Type)
 	switch in.Op {
 	case ir.Alloca:
-		if result.t = in.Elem(); s.isPointer(result.t) {
+		result.t = in.Elem()
+		if s.isPointer(result.t) {
 			result.node = s.newNode()
 		}
 	case ir.GEP:
@@ -150,7 +151,8 @@ func (s *Summarizer) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 		if !isPointer {
 			return
 		}
-		if result.node = s.newNode(); in.Op == ir.Phi {
+		result.node = s.newNode()
+		if in.Op == ir.Phi {
 			s.made.phis = append(s.made.phis, v)
 		} else if in.Op == ir.Select {
 			s.link(nil, result.node, args[1])
@@ -160,7 +162,8 @@ func (s *Summarizer) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 	if !isPointer {
 		return
 	}
-	if s.of[v] = result; result.node != 0 {
+	s.of[v] = result
+	if result.node != 0 {
 		s.made.open = grow.Append(s.made.open, openValue{v, result})
 	} else {
 		in.Type = s.PointerTo(s.Space(in.Type), result.t)

@@ -46,7 +46,8 @@ func (s *structurizer) isJump(to ir.Block, in scope) bool {
 // take notes that the open block ends in a jump, and returns its target.
 func (s *structurizer) take(to ir.Block, in scope) ir.Block {
 	target, count := s.jump(to, in)
-	if *count++; in.loop == nil || to != in.loop.again {
+	*count++
+	if in.loop == nil || to != in.loop.again {
 		s.setNext(s.Block(), to)
 	}
 	return target

@@ -76,7 +76,8 @@ func (s *structurizer) head() ir.Block {
 
 // meet opens a merge block at which so many edges are pending.
 func (s *structurizer) meet(merge ir.Block, pending int32) int32 {
-	if s.Start(merge); pending == 0 {
+	s.Start(merge)
+	if pending == 0 {
 		s.Emit(ir.Inst{Op: ir.Unreachable, Type: ir.Void})
 	}
 	return pending
@@ -89,7 +90,8 @@ func (s *structurizer) sequence(first ir.Block, in scope) int32 {
 	for len(joins) > 0 {
 		join := joins[len(joins)-1]
 		joins = joins[:len(joins)-1]
-		if pending -= s.nodes[join].entries; pending == 0 {
+		pending -= s.nodes[join].entries
+		if pending == 0 {
 			pending = s.place(join, in, &joins)
 			continue
 		}
@@ -189,7 +191,8 @@ func (s *structurizer) loop(header ir.Block, outer scope) int32 {
 		repeating = s.nodes[n.again].entries - loop.continues
 	}
 	s.divide(pending, repeating, n.again, loop.repeat, loop.merge)
-	if s.Start(loop.repeat); n.again == header {
+	s.Start(loop.repeat)
+	if n.again == header {
 		s.Branch(n.start)
 	} else {
 		loop.again, loop.repeat = header, n.start

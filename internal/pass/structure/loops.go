@@ -71,7 +71,8 @@ func (s *structurizer) tokenUses() map[ir.Block][]ir.Block {
 			case in.Op == ir.Converge:
 				// Optimizers leave tokens where they do not dominate their uses; those say nothing.
 				if loop, ok := loopOf[f.Args(in)[0]]; ok && g.Dominates(loop, b) {
-					if used = loop; s.loops.Of[b] != loop {
+					used = loop
+					if s.loops.Of[b] != loop {
 						more[loop] = append(more[loop], b)
 					}
 				}
@@ -193,7 +194,8 @@ func (s *structurizer) chooseContinues() {
 		}
 		region := []ir.Block{latch}
 		for first := latch; s.loops.Of[first] == header && first != header; first = g.Idom[first] {
-			if region = s.closedRegion(region, first); region == nil {
+			region = s.closedRegion(region, first)
+			if region == nil {
 				break
 			}
 			if s.crossed(first) {
@@ -221,7 +223,8 @@ func (s *structurizer) closedRegion(region []ir.Block, first ir.Block) []ir.Bloc
 			if region[i] == first || slices.Contains(region, pred) {
 				continue
 			}
-			if region = append(region, pred); len(region) > maxContinue || s.loops.Of[pred] != s.loops.Of[first] || s.hasConvergent(pred) {
+			region = append(region, pred)
+			if len(region) > maxContinue || s.loops.Of[pred] != s.loops.Of[first] || s.hasConvergent(pred) {
 				return nil
 			}
 		}

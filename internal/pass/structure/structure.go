@@ -53,7 +53,8 @@ func Run(b *ir.Builder, f *ir.Func) {
 		s.repair(false)
 		s.analyze()
 	}
-	if s.plant(); s.splitExits() {
+	s.plant()
+	if s.splitExits() {
 		s.analyze()
 	}
 	s.frontiers.Compute(b.Module, f, &s.g)
@@ -66,7 +67,8 @@ func Run(b *ir.Builder, f *ir.Func) {
 
 func (s *structurizer) analyze() {
 	s.Poll()
-	if s.g.Compute(s.F); len(s.g.Order) < len(s.F.Order) {
+	s.g.Compute(s.F)
+	if len(s.g.Order) < len(s.F.Order) {
 		s.g.Tidy(s.F)
 		s.g.Compute(s.F)
 	}

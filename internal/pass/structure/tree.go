@@ -44,7 +44,8 @@ func (s *structurizer) plant() {
 				n.entries++
 			}
 		}
-		if n.again = b; n.latches > 0 && level != cfg.None {
+		n.again = b
+		if n.latches > 0 && level != cfg.None {
 			depth[b] = depth[level] + 1
 			diag.Limit(s.position(b), "the nesting depth of loops", uint64(depth[b])+1, spirv.MaxNesting)
 		}
@@ -110,7 +111,8 @@ func (s *structurizer) splitExits() bool {
 		for _, pred := range s.distinct(s.g.Preds(b)) {
 			own := f.NewBlock("")
 			s.Start(own)
-			if routes[[2]ir.Block{pred, b}] = own; carried != nil {
+			routes[[2]ir.Block{pred, b}] = own
+			if carried != nil {
 				result = []ir.Value{carried[pred]}
 			}
 			s.Emit(exit, result...)

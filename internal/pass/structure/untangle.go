@@ -111,7 +111,8 @@ func (s *structurizer) dispatch(d *dispatcher) {
 		for i := first; i < end; i++ {
 			args = append(args, s.Word(uint32(i)), d.targets[i].Value())
 		}
-		if s.Emit(ir.Inst{Op: ir.Switch, Type: ir.Void}, args...); end == last {
+		s.Emit(ir.Inst{Op: ir.Switch, Type: ir.Void}, args...)
+		if end == last {
 			return
 		}
 		s.Start(otherwise)

@@ -24,7 +24,7 @@ func (w *Writer) BeginFunction(f *ir.Func, id spirv.ID) {
 	w.current = body{id: id, isEntry: f.IsEntry(), named: w.current.named[:0]}
 	w.cursor = cursor{}
 	ref := f.Attached.Find("dbg")
-	if ref == 0 && w.current.isEntry && w.target.Shader {
+	if ref == 0 && w.current.isEntry && w.target.FromHLSL() {
 		ref = w.wrapped(f)
 	}
 	if w.kindOf(ref) == ir.DISubprogram {
@@ -108,7 +108,8 @@ func (w *Writer) setScope(loc ir.Loc) {
 		return
 	}
 	if !w.isLocalScope(loc.Scope) {
-		if loc = (ir.Loc{Scope: w.current.subprogram}); w.scope != 0 || loc.Scope == 0 {
+		loc = (ir.Loc{Scope: w.current.subprogram})
+		if w.scope != 0 || loc.Scope == 0 {
 			return
 		}
 	}
@@ -153,7 +154,8 @@ func (w *Writer) endLine() {
 	if w.line == 0 {
 		return
 	}
-	if w.line = 0; w.set == spirv.ShaderDebugInfo {
+	w.line = 0
+	if w.set == spirv.ShaderDebugInfo {
 		w.emit(spirv.DebugNoLine)
 	} else {
 		w.out.Emit(spirv.OpNoLine)
@@ -176,7 +178,8 @@ func (w *Writer) Bind(loc ir.Loc, variable, expr ir.Meta, id spirv.ID, binding B
 		return
 	}
 	// A value's line is mostly 0, and no debugger stops at it.
-	if w.setScope(loc); binding != IsValue {
+	w.setScope(loc)
+	if binding != IsValue {
 		w.setLine(loc)
 	}
 	key := expressionKey{node: expr}

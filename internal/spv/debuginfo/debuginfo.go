@@ -53,7 +53,7 @@ func New(m *ir.Module, t *target.Target) *Info {
 	switch {
 	case len(info.units) == 0 || t.Debug == target.DebugLines:
 		return info
-	case t.Debug == target.DebugOpenCL && !t.Shader:
+	case t.Debug == target.DebugOpenCL && t.IsOpenCL():
 		info.set = spirv.OpenCLDebugInfo
 	case t.Allows(spirv.KHR_non_semantic_info):
 		info.set = spirv.ShaderDebugInfo
@@ -68,7 +68,7 @@ func New(m *ir.Module, t *target.Target) *Info {
 func (info *Info) HasVariables() bool { return info.set != spirv.Core }
 
 // AlwaysHasLong reports whether every device of the target has 64-bit integers.
-func (info *Info) AlwaysHasLong() bool { return !info.target.Shader && info.target.Bits == 64 }
+func (info *Info) AlwaysHasLong() bool { return info.target.IsOpenCL() && info.target.Bits == 64 }
 
 func (info *Info) isOpenCL() bool { return info.set == spirv.OpenCLDebugInfo }
 

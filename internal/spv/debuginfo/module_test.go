@@ -93,7 +93,8 @@ func parseListing(text string) *listing {
 			in.id, words = words[0], words[2:]
 			l.byID[in.id] = in
 		}
-		if in.isForwards = words[0] == "OpExtInstWithForwardRefsKHR"; in.isForwards || words[0] == "OpExtInst" && strings.HasPrefix(words[3], "Debug") {
+		in.isForwards = words[0] == "OpExtInstWithForwardRefsKHR"
+		if in.isForwards || words[0] == "OpExtInst" && strings.HasPrefix(words[3], "Debug") {
 			words = words[3:]
 		}
 		in.op, in.operands = words[0], words[1:]

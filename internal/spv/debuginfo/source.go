@@ -106,7 +106,7 @@ func (d *definer) sourceWithText(ref ir.Meta) {
 // A kernel's names no file: OpenCL drivers read only two operands, and take the rest for instructions.
 func (w *Writer) WriteSource(language, version uint32) {
 	head := slices.Clip(spirv.AppendLiteral(spirv.AppendLiteral(nil, language), version))
-	if w.HasVariables() || !w.target.Shader || len(w.units) == 0 {
+	if w.HasVariables() || w.target.IsOpenCL() || len(w.units) == 0 {
 		w.out.Emit(spirv.OpSource, head...)
 		return
 	}
@@ -142,7 +142,7 @@ func (info *Info) languageOf(unit *ir.Node) uint64 {
 			return uint64(spirv.KindSourceLanguage.Lookup(language.name).Value)
 		}
 	}
-	if info.target.Shader { // clang 22 says that HLSL is C++
+	if info.target.FromHLSL() { // clang 22 says that HLSL is C++
 		return uint64(spirv.KindSourceLanguage.Lookup("HLSL").Value)
 	}
 	return 0

@@ -128,7 +128,8 @@ func (d *definer) typeOf(ref ir.Meta) spirv.ID {
 }
 
 func (d *definer) typeAs(ref ir.Meta, r role) spirv.ID {
-	if ref = d.visibleType(ref); ref == 0 {
+	ref = d.visibleType(ref)
+	if ref == 0 {
 		return d.unspecified("void")
 	}
 	if r == outline && (d.isWritten(ref) || d.isPlain(ref)) {

@@ -14,7 +14,7 @@ var updateOps = [...]spirv.Op{ir.RMWXchg: spirv.OpAtomicExchange, ir.RMWAdd: spi
 
 func (e *emitter) atomic(v ir.Value, in *ir.Inst, args []ir.Value) {
 	if in.Op == ir.Fence {
-		if !e.t.Shader || in.Scope != spirv.ScopeInvocation {
+		if e.t.IsOpenCL() || in.Scope != spirv.ScopeInvocation {
 			e.w.Emit(spirv.OpMemoryBarrier, e.scope(in), e.semantics(in, in.Order, target.Generic))
 		}
 		return
@@ -40,7 +40,7 @@ func (e *emitter) atomic(v ir.Value, in *ir.Inst, args []ir.Value) {
 		e.result(v, in, op, address, scope, e.semantics(in, in.Order, space), e.operand(args[1]))
 	default:
 		success, failure := successOrder(in.Order, in.FailureOrder()), in.FailureOrder()
-		if e.t.Shader {
+		if e.t.IsVulkan() {
 			failure = min(failure, ir.Acquire)
 		}
 		expected := e.operand(args[1])
@@ -74,7 +74,7 @@ func successOrder(success, failure ir.Ordering) ir.Ordering {
 
 func (e *emitter) scope(in *ir.Inst) spirv.ID {
 	scope := uint32(in.Scope)
-	if e.t.Shader && scope == spirv.ScopeCrossDevice {
+	if e.t.IsVulkan() && scope == spirv.ScopeCrossDevice {
 		scope = spirv.ScopeDevice
 	}
 	if e.t.VulkanModel && scope == spirv.ScopeDevice {
@@ -86,7 +86,7 @@ func (e *emitter) scope(in *ir.Inst) spirv.ID {
 func (e *emitter) semantics(in *ir.Inst, order ir.Ordering, space uint32) spirv.ID {
 	// Vulkan has no sequential consistency, and no order within one invocation.
 	switch {
-	case !e.t.Shader && !e.t.VulkanModel:
+	case e.t.IsOpenCL() && !e.t.VulkanModel:
 	case in.Scope == spirv.ScopeInvocation:
 		order = ir.Monotonic
 	case order != ir.SeqCst:

@@ -45,7 +45,7 @@ func (e *emitter) declareConstant(v ir.Value, c *ir.Const) spirv.ID {
 		return e.w.Declare(spirv.OpConstantFalse, t)
 	case c.Type == ir.I1:
 		return e.w.Declare(spirv.OpConstantTrue, t)
-	case c.Kind == ir.ConstZero || !e.t.Shader && e.IsZero(v):
+	case c.Kind == ir.ConstZero || e.t.IsOpenCL() && e.IsZero(v):
 		return e.w.Declare(spirv.OpConstantNull, t)
 	}
 	return e.w.Declare(spirv.OpConstant, t, e.appendNumber(few[:0], c)...)
@@ -113,7 +113,7 @@ func (e *emitter) constantAs(v ir.Value, t ir.Type) spirv.ID {
 }
 
 func (e *emitter) specOp(op spirv.Op, t ir.Type, operands ...spirv.Word) spirv.ID {
-	if e.t.Shader {
+	if e.t.IsLogical() {
 		diag.Refuse(e.Pos, "an address in an initializer has no form in a shader")
 	}
 	return e.w.Declare(spirv.OpSpecConstantOp, e.valueType(t), append([]spirv.Word{spirv.Word(op)}, operands...)...)

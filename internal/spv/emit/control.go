@@ -45,7 +45,7 @@ func (e *emitter) terminator(v ir.Value, in *ir.Inst, args []ir.Value, merge *ir
 
 // checkUnstructured refuses a kernel module that has come to need the Shader capability, if that forbids its branches.
 func (e *emitter) checkUnstructured() {
-	if e.t.Shader || !e.out.Declares(spirv.CapShader) {
+	if e.t.IsVulkan() || !e.out.Declares(spirv.CapShader) {
 		return
 	}
 	for i := range e.functions {

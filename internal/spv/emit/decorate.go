@@ -27,7 +27,7 @@ func (e *emitter) decorateResult(v ir.Value, in *ir.Inst, op spirv.Op, id spirv.
 			e.w.Decorate(id, spirv.DecorationNoUnsignedWrap)
 		}
 	}
-	if in.Flags&ir.FastMath != 0 || e.t.Shader {
+	if in.Flags&ir.FastMath != 0 || e.t.IsVulkan() {
 		e.decorateFastMath(in, op, id)
 	}
 	if in.Flags&ir.Saturated != 0 {
@@ -43,7 +43,7 @@ func (e *emitter) decorateResult(v ir.Value, in *ir.Inst, op spirv.Op, id spirv.
 
 func (e *emitter) decorateFastMath(in *ir.Inst, op spirv.Op, id spirv.ID) {
 	arithmetic := in.Op >= ir.FAdd && in.Op <= ir.FRem
-	if e.t.Shader && !e.t.FloatControls {
+	if e.t.IsVulkan() && !e.t.FloatControls {
 		if arithmetic && in.Flags&(ir.Contract|ir.Reassoc) == 0 {
 			e.w.Decorate(id, spirv.DecorationNoContraction)
 		}
@@ -57,7 +57,7 @@ func (e *emitter) decorateFastMath(in *ir.Inst, op spirv.Op, id spirv.ID) {
 	case in.Op != ir.SPIRV || op == spirv.OpCopyObject || e.ScalarKind(in.Type) != ir.KindFloat || op.Set() == spirv.Core && !e.t.FloatControls:
 		return
 	}
-	if mask := e.fastMath(in.Flags); mask != 0 || e.t.Shader && arithmetic {
+	if mask := e.fastMath(in.Flags); mask != 0 || e.t.IsVulkan() && arithmetic {
 		e.w.Decorate(id, spirv.DecorationFPFastMathMode, mask)
 	}
 }
@@ -88,7 +88,7 @@ func (e *emitter) fastMath(flags ir.Flags) spirv.Word {
 // decorateAccuracy writes the error that !fpmath allows.
 func (e *emitter) decorateAccuracy(id spirv.ID, attached ir.Attachments) {
 	ulps := e.Node(attached.Find("fpmath")).At(0).Const()
-	if ulps != 0 && e.Const(ulps).Type == ir.Float && !e.t.Shader && e.offers(spirv.DecorationFPMaxErrorDecorationINTEL) {
+	if ulps != 0 && e.Const(ulps).Type == ir.Float && e.t.IsOpenCL() && e.offers(spirv.DecorationFPMaxErrorDecorationINTEL) {
 		e.w.Decorate(id, spirv.DecorationFPMaxErrorDecorationINTEL, spirv.AppendLiteral(nil, uint32(e.Const(ulps).Bits))...)
 	}
 }

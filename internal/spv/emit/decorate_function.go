@@ -10,7 +10,7 @@ import (
 
 func (e *emitter) decorateFunction(f *ir.Func, id spirv.ID) {
 	e.decorateAttached(decorated{e.w.Open(), id, spirv.OpFunction, f.Result}, f.Attached)
-	if e.t.Shader {
+	if e.t.IsVulkan() {
 		return
 	}
 	e.decorateParamAttrs(id, f.ResultAttrs.Flags&(ir.ZeroExt|ir.SignExt|ir.NoAlias), f.Result)
@@ -79,7 +79,7 @@ func (e *emitter) decorateByStrings(id spirv.ID, attrs *ir.Attrs) {
 func (e *emitter) decorateParam(f *ir.Func, i int, t ir.Type, id spirv.ID) {
 	of := func(kind string) ir.Meta { return e.Node(f.Attached.Find(kind)).At(i) }
 	e.decorateListed(decorated{e.w.Open(), id, spirv.OpFunctionParameter, t}, of("spirv.ParameterDecorations"))
-	if e.t.Shader {
+	if e.t.IsVulkan() {
 		return
 	}
 	attrs := &f.ParamAttrs[i]

@@ -38,7 +38,7 @@ func (e *emitter) loopControl(loop ir.Meta) []spirv.Word {
 	for ref := range e.Node(loop).Elements {
 		name, _ := strings.CutPrefix(e.Text(e.Node(ref).At(0)), "llvm.loop.")
 		for _, hint := range &loopHints {
-			if hint.name == name && e.t.Offers(spirv.KindLoopControl, hint.control) && (!e.t.Shader || hint.control <= spirv.LoopPartialCount) {
+			if hint.name == name && e.t.Offers(spirv.KindLoopControl, hint.control) && (e.t.IsOpenCL() || hint.control <= spirv.LoopPartialCount) {
 				mask, numbers[bits.TrailingZeros32(hint.control)] = mask|hint.control, e.numberAt(ref, 1)
 			}
 		}
@@ -60,7 +60,7 @@ func (e *emitter) loopControl(loop ir.Meta) []spirv.Word {
 
 // hasBareLoopControls reports whether a loop's hints go without a merge.
 func (e *emitter) hasBareLoopControls() bool {
-	return !e.t.Shader && e.t.Uses(spirv.INTEL_unstructured_loop_controls)
+	return e.t.IsOpenCL() && e.t.Uses(spirv.INTEL_unstructured_loop_controls)
 }
 
 // loopHeader stands before the branch of a loop's first block.

@@ -13,7 +13,7 @@ func (e *emitter) appendMemoryOperands(words []spirv.Word, v ir.Value, in *ir.In
 	if in.Flags&ir.Volatile != 0 {
 		mask = spirv.AccessVolatile
 	}
-	if in.Align != 0 && !e.t.Shader {
+	if in.Align != 0 && e.t.IsPhysical() {
 		mask, words = mask|spirv.AccessAligned, spirv.AppendLiteral(words, uint32(in.Align.Bytes()))
 	}
 	if attached := e.f.Attachments(v); attached != nil {
@@ -33,7 +33,8 @@ func (e *emitter) appendMemoryOperands(words []spirv.Word, v ir.Value, in *ir.In
 			words[0] = e.cacheControlled(words[0], e.pointerTo(args[last], t), last, attached)
 		}
 	}
-	if words[at] = mask; mask == 0 {
+	words[at] = mask
+	if mask == 0 {
 		return words[:at]
 	}
 	return words
@@ -45,7 +46,7 @@ func (e *emitter) cacheControlled(pointer spirv.ID, t ir.Type, operand int, atta
 	controlled := pointer
 	for ref := range e.Node(attached.Find("spirv.DecorationCacheControlINTEL")).Elements {
 		n := e.Node(ref)
-		if n.Len() < 2 || e.numberAt(ref, n.Len()-1) != uint32(operand) || e.t.Shader || !e.t.Has(spirv.CapCacheControlsINTEL) {
+		if n.Len() < 2 || e.numberAt(ref, n.Len()-1) != uint32(operand) || e.t.IsVulkan() || !e.t.Has(spirv.CapCacheControlsINTEL) {
 			continue
 		}
 		if controlled == pointer {
@@ -84,7 +85,7 @@ func (e *emitter) decorateAliasing(id spirv.ID, op spirv.Op, attached ir.Attachm
 
 // aliasList declares a list of scopes, each a node with its domain second. It is zero if that cannot be done.
 func (e *emitter) aliasList(list ir.Meta) spirv.ID {
-	if list == 0 || e.t.Shader || !e.t.Has(spirv.CapMemoryAccessAliasingINTEL) {
+	if list == 0 || e.t.IsVulkan() || !e.t.Has(spirv.CapMemoryAccessAliasingINTEL) {
 		return 0
 	}
 	var scopes []spirv.ID

@@ -37,7 +37,7 @@ func (e *emitter) takes(on decorated, d spirv.Decoration) bool {
 		spirv.DecorationStream, spirv.DecorationComponent, spirv.DecorationXfbBuffer, spirv.DecorationXfbStride, spirv.DecorationPerPrimitiveEXT:
 		return isInterface
 	case spirv.DecorationNonWritable, spirv.DecorationNonReadable:
-		return isObject && e.t.Shader && !isInterface
+		return isObject && e.t.IsVulkan() && !isInterface
 	case spirv.DecorationUniform, spirv.DecorationUniformId:
 		return on.op != spirv.OpFunction
 	case spirv.DecorationFPRoundingMode:

@@ -83,7 +83,7 @@ type emitter struct {
 func New(t *target.Target, workers []*ir.Interner) *Module {
 	funcs := workers[0].Funcs
 	m := &Module{shared: &shared{t: t, out: spirv.NewModule(&t.Env), functions: make([]function, len(funcs)),
-		untyped: !t.Shader && t.Uses(spirv.KHR_untyped_pointers), globalIDs: make(map[*ir.Global]spirv.ID, len(funcs))}}
+		untyped: t.IsPhysical() && t.Uses(spirv.KHR_untyped_pointers), globalIDs: make(map[*ir.Global]spirv.ID, len(funcs))}}
 	for i, f := range funcs {
 		params := make([]ir.Type, len(f.Params))
 		for j, param := range f.Params {

@@ -38,7 +38,8 @@ func (e *emitter) reaching(has func(function int) bool) []bool {
 		for _, callee := range e.functions[i].callees {
 			callers[callee] = append(callers[callee], int32(i))
 		}
-		if reaches[i] = has(i); reaches[i] {
+		reaches[i] = has(i)
+		if reaches[i] {
 			pending = append(pending, int32(i))
 		}
 	}
@@ -63,7 +64,7 @@ func (e *emitter) head(entries []entry, exported []spirv.ID) *spirv.Chunk {
 		e.Pos = entry.f.Pos
 		e.blaming(func() {
 			model := spirv.Word(spirv.ModelKernel)
-			if e.t.Shader {
+			if e.t.IsVulkan() {
 				model = e.shaderModel(entry.f)
 			}
 			e.w.Emit(spirv.OpEntryPoint, interfaceOf(spirv.AppendString([]spirv.Word{model, entry.id}, entry.f.Name), entry.f)...)
@@ -78,17 +79,17 @@ func (e *emitter) head(entries []entry, exported []spirv.ID) *spirv.Chunk {
 
 func (e *emitter) memoryModel() {
 	addressing, memory := spirv.Word(spirv.AddressingPhysical64), spirv.Word(spirv.MemoryModelOpenCL)
-	if e.t.Shader {
+	if e.t.IsVulkan() {
 		addressing, memory = spirv.AddressingLogical, spirv.MemoryModelGLSL450
 		e.w.Require(spirv.CapShader, "a shader")
 	} else {
 		e.w.Require(spirv.CapKernel, "a kernel")
 		e.w.Keep(e.w.Import(spirv.OpenCLStd))
 	}
-	if !e.t.Shader && e.t.Bits == 32 {
+	if e.t.IsPhysical() && e.t.Bits == 32 {
 		addressing = spirv.AddressingPhysical32
 	}
-	if e.t.VulkanModel && e.t.Shader {
+	if e.t.VulkanModel && e.t.IsVulkan() {
 		memory = spirv.MemoryModelVulkan
 	}
 	e.w.Emit(spirv.OpMemoryModel, addressing, memory)

@@ -43,7 +43,7 @@ func (e *emitter) irregular(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 	case spirv.OpCooperativeMatrixLengthKHR:
 		e.result(v, in, op, e.typeID(e.typeOf(args[0])))
 	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain, spirv.OpPtrAccessChain, spirv.OpInBoundsPtrAccessChain:
-		if e.t.Shader {
+		if e.t.IsLogical() {
 			return false
 		}
 		e.accessChain(v, in, args)
@@ -78,7 +78,8 @@ func (e *emitter) appendOperands(words []spirv.Word, info *spirv.Instruction, ar
 			if !ok || kind == spirv.KindLiteralString {
 				diag.Refuse(e.Pos, "operand %d of %s must be a constant", i+1, info.Name)
 			}
-			if words = spirv.AppendLiteral(words, uint32(literal)); kind.IsEnum() {
+			words = spirv.AppendLiteral(words, uint32(literal))
+			if kind.IsEnum() {
 				kind.Each(uint32(literal), cursor.Expect)
 			}
 		}
@@ -99,7 +100,7 @@ func (e *emitter) idOperand(op spirv.Op, args []ir.Value, i int) spirv.ID {
 		return e.pointerVector(arg, e.Scalar(e.typeOf(args[0])))
 	case e.untyped && e.isPointer(e.typeOf(arg)) && needsPointee(op):
 		return e.typedPointer(arg)
-	case i == 0 && !e.t.Shader && op.Info().Class == spirv.ClassAtomic && e.isPointer(e.typeOf(arg)):
+	case i == 0 && e.t.IsPhysical() && op.Info().Class == spirv.ClassAtomic && e.isPointer(e.typeOf(arg)):
 		return e.atomicAddress(arg, pointee.Of(e.Module, e.typeOf(arg)))
 	default:
 		return e.operand(arg)
@@ -120,7 +121,7 @@ func needsPointee(op spirv.Op) bool {
 // requireForOperands declares the capabilities that depend on types and values.
 func (e *emitter) requireForOperands(info *spirv.Instruction, result ir.Type, args []ir.Value) {
 	switch op := info.Op; {
-	case info.Class == spirv.ClassAtomic && e.t.Shader && slices.Contains([]uint32{target.Private, target.Static}, e.Space(e.typeOf(args[0]))):
+	case info.Class == spirv.ClassAtomic && e.t.IsVulkan() && slices.Contains([]uint32{target.Private, target.Static}, e.Space(e.typeOf(args[0]))):
 		diag.Refuse(e.Pos, "%s on an invocation's own memory has no form in a shader", info.Name)
 	case op == spirv.OpAtomicStore:
 		e.requireAtomic(op, e.typeOf(args[3]))
@@ -144,7 +145,7 @@ func (e *emitter) requireForOperands(info *spirv.Instruction, result ir.Type, ar
 		if operation, _ := e.Unsigned(args[1]); operation <= spirv.GroupExclusiveScan {
 			e.w.Require(spirv.CapGroupNonUniformArithmetic, info.Name)
 		}
-	case !e.t.Shader && (op == spirv.OpImageQueryLevels || op == spirv.OpImageSampleExplicitLod && e.namesLevel(args[2:]) ||
+	case e.t.IsOpenCL() && (op == spirv.OpImageQueryLevels || op == spirv.OpImageSampleExplicitLod && e.namesLevel(args[2:]) ||
 		op == spirv.OpImageWrite && e.namesLevel(args[3:])):
 		e.w.Require(spirv.CapImageMipmap, "an image's level of detail")
 	}
@@ -165,7 +166,8 @@ func (e *emitter) accessChain(v ir.Value, in *ir.Inst, args []ir.Value) {
 	hasElement, indices := op == spirv.OpPtrAccessChain || op == spirv.OpInBoundsPtrAccessChain, args[1:]
 	// An optimizer removes the GEP that leads to a struct's first member.
 	for inner := t; len(indices) == 1 && !hasElement && e.Kind(inner) == ir.KindStruct && e.Info(inner).Count() > 0; {
-		if inner = e.Info(inner).Fields[0]; e.IsTarget(inner, "spirv.CooperativeMatrixKHR") {
+		inner = e.Info(inner).Fields[0]
+		if e.IsTarget(inner, "spirv.CooperativeMatrixKHR") {
 			t = inner
 		}
 	}

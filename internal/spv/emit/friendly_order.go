@@ -55,7 +55,7 @@ func (e *emitter) semanticsOperand(op spirv.Op, args []ir.Value, i int) spirv.ID
 	case bits.OnesCount64(order) > 1:
 		order = spirv.SemanticsAcquireRelease
 	}
-	if !e.t.Shader {
+	if e.t.IsOpenCL() {
 		memory &^= spirv.SemanticsUniformMemory
 	}
 	if !e.t.VulkanModel {

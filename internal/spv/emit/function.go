@@ -21,7 +21,7 @@ func (e *emitter) function(f *ir.Func) {
 		if !f.IsEntry() {
 			e.decorateLinkage(e.w.Open(), id, f.Global, true)
 		}
-		if !e.t.Shader {
+		if e.t.IsOpenCL() {
 			e.markHintedLoops()
 		}
 		for _, b := range f.Order {
@@ -104,7 +104,7 @@ func (e *emitter) wrapper(f *ir.Func, name string) spirv.ID {
 // aliasWrappers export functions under their aliases' names, as an id has only one.
 func (e *emitter) aliasWrappers() (chunks []*spirv.Chunk) {
 	for _, g := range e.Globals {
-		if f := e.FuncOf(e.Base(g.Value)); f != nil && f.Index >= 0 && !e.t.Shader && e.isExported(g) {
+		if f := e.FuncOf(e.Base(g.Value)); f != nil && f.Index >= 0 && e.t.IsOpenCL() && e.isExported(g) {
 			e.decorateLinkage(e.w.Open(), e.wrapper(f, g.Name), g, true)
 			chunks = append(chunks, e.w.Finish())
 			e.functions[f.Index].called = true
@@ -187,7 +187,7 @@ func (e *emitter) operandAs(v ir.Value, t ir.Type) spirv.ID {
 		return e.operand(v)
 	case v.IsConst() && e.GlobalOf(v) == nil:
 		return e.constantAs(v, t)
-	case e.t.Shader:
+	case e.t.IsLogical():
 		diag.Refuse(e.Pos, "this use of a pointer needs a cast, which a shader cannot have")
 	}
 	return e.w.Value(spirv.OpBitcast, e.valueType(t), e.operand(v))
@@ -201,7 +201,7 @@ func (e *emitter) result(v ir.Value, in *ir.Inst, op spirv.Op, operands ...spirv
 		e.ids[v] = id
 	}
 	e.w.Result(op, e.valueType(in.Type), id, operands...)
-	if in.IsAnnotated() || e.t.Shader {
+	if in.IsAnnotated() || e.t.IsVulkan() {
 		e.w.Name(id, e.f.NameOf(v))
 		e.decorateResult(v, in, op, id)
 	}

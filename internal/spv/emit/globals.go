@@ -15,7 +15,8 @@ func (e *emitter) globalID(g *ir.Global) spirv.ID {
 	id := e.globalIDs[g]
 	if id == 0 {
 		id = e.out.Reserve()
-		if e.globalIDs[g] = id; g.Func == nil {
+		e.globalIDs[g] = id
+		if g.Func == nil {
 			e.undefined = append(e.undefined, g)
 		}
 	}
@@ -24,7 +25,7 @@ func (e *emitter) globalID(g *ir.Global) spirv.ID {
 
 // variable defines a global variable.
 func (e *emitter) variable(g *ir.Global) {
-	if e.t.Shader {
+	if e.t.IsLogical() {
 		e.shaderVariable(g)
 		return
 	}
@@ -66,7 +67,7 @@ func (e *emitter) variableOperands(storage spirv.StorageClass, t ir.Type, init s
 }
 
 func (e *emitter) decorateAlignment(d *spirv.Draft, id spirv.ID, align ir.Align) {
-	if align != 0 && !e.t.Shader {
+	if align != 0 && e.t.IsPhysical() {
 		var few [2]spirv.Word
 		e.w.DecorateIn(d, id, spirv.DecorationAlignment, spirv.AppendLiteral(few[:0], uint32(align.Bytes()))...)
 	}
@@ -74,7 +75,7 @@ func (e *emitter) decorateAlignment(d *spirv.Draft, id spirv.ID, align ir.Align)
 
 // isExported reports whether other modules can link to a definition.
 func (e *emitter) isExported(g *ir.Global) bool {
-	if e.t.Shader {
+	if e.t.IsVulkan() {
 		return e.shaderExports(g)
 	}
 	return !g.Linkage.IsLocal() && g.Linkage != ir.AvailableExternally && g.Name != ""
@@ -87,7 +88,7 @@ func (e *emitter) decorateLinkage(d *spirv.Draft, id spirv.ID, g *ir.Global, def
 		linkage = spirv.LinkageImport
 	case !e.isExported(g):
 		return
-	case (g.Linkage == ir.LinkOnceODR || g.Linkage == ir.WeakODR) && e.t.Allows(spirv.KHR_linkonce_odr) && !e.t.Shader:
+	case (g.Linkage == ir.LinkOnceODR || g.Linkage == ir.WeakODR) && e.t.Allows(spirv.KHR_linkonce_odr) && e.t.IsOpenCL():
 		linkage = spirv.LinkageLinkOnceODR
 	}
 	e.w.DecorateIn(d, id, spirv.DecorationLinkageAttributes, append(spirv.AppendString(nil, g.Name), linkage)...)
@@ -95,7 +96,7 @@ func (e *emitter) decorateLinkage(d *spirv.Draft, id spirv.ID, g *ir.Global, def
 
 // builtInVariable is the one variable that stands for a built-in.
 func (e *emitter) builtInVariable(which spirv.BuiltIn, t ir.Type) spirv.ID {
-	if e.t.Shader {
+	if e.t.IsVulkan() {
 		return e.shaderBuiltIn(which, t)
 	}
 	for _, known := range e.builtIns {

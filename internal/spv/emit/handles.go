@@ -81,7 +81,7 @@ func (e *emitter) appendParameters(words []spirv.Word, instruction *spirv.Instru
 func (e *emitter) requireForHandle(op spirv.Op, info *ir.TypeInfo) {
 	const readWrite = 2
 	switch {
-	case op == spirv.OpTypeImage && !e.t.Shader:
+	case op == spirv.OpTypeImage && e.t.IsOpenCL():
 		e.w.Require(spirv.CapImageBasic, "an image")
 		if len(info.Ints) == 7 && info.Ints[6] == readWrite {
 			e.w.Require(spirv.CapImageReadWrite, "an image that is read and written")

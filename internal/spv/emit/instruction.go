@@ -83,7 +83,7 @@ func (e *emitter) binary(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case in.Type == ir.I32 && in.Op != ir.SRem:
 	case in.Op == ir.FMul:
 		e.current.unfused = e.current.unfused || in.Flags&ir.Contract == 0
-	case in.Op == ir.SRem && e.t.Shader:
+	case in.Op == ir.SRem && e.t.IsVulkan():
 		// Vulkan leaves the remainder of negative numbers undefined.
 		t := e.valueType(in.Type)
 		op, y = spirv.OpISub, e.w.Value(spirv.OpIMul, t, e.w.Value(spirv.OpSDiv, t, x, y), y)
@@ -142,7 +142,7 @@ func (e *emitter) floatCompare(v ir.Value, in *ir.Inst, args []ir.Value) {
 	switch p := in.Pred(); {
 	case p == ir.FFalse || p == ir.FTrue:
 		e.same(v, in, e.constant(e.Int(in.Type, -int64(p/ir.FTrue))))
-	case e.t.Shader && (p == ir.ORD || p == ir.UNO):
+	case e.t.IsVulkan() && (p == ir.ORD || p == ir.UNO):
 		t := e.valueType(in.Type)
 		x, y := e.w.Value(spirv.OpIsNan, t, e.operand(args[0])), e.w.Value(spirv.OpIsNan, t, e.operand(args[1]))
 		if either := e.w.Value(spirv.OpLogicalOr, t, x, y); p == ir.UNO {

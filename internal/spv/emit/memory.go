@@ -59,7 +59,7 @@ func chainOp(hasElement, inBounds, untyped bool) spirv.Op {
 }
 
 func (e *emitter) gep(v ir.Value, in *ir.Inst, args []ir.Value) {
-	if e.t.Shader {
+	if e.t.IsLogical() {
 		diag.Refuse(in.Pos, "this getelementptr has no form in a shader")
 	}
 	elem, indices := in.Elem(), args[1:]
@@ -158,7 +158,7 @@ func (e *emitter) spaceCasts(from, to uint32) (steps []spaceCast) {
 	switch {
 	case source == result:
 		return nil
-	case e.t.Shader || !castable(from) || !castable(to):
+	case e.t.IsLogical() || !castable(from) || !castable(to):
 		diag.Refuse(e.Pos, "a cast from address space %d to %d has no form in SPIR-V", from, to)
 	case isUSM(source):
 		return append([]spaceCast{{spirv.OpPtrCastToCrossWorkgroupALTERA, target.Global}}, e.spaceCasts(target.Global, to)...)

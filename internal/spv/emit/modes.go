@@ -47,15 +47,16 @@ func (e *emitter) modesOf(entries []entry) []modeInstruction {
 			e.Pos = n.Pos
 			modes.addListed(n)
 		}
-		if e.Pos = entry.f.Pos; poisons {
+		e.Pos = entry.f.Pos
+		if poisons {
 			modes.add(spirv.ModeArithmeticPoisonKHR)
 		}
-		if e.t.Shader {
+		if e.t.IsVulkan() {
 			e.shaderModes(entry.f, modes.add)
 		} else {
 			modes.addForKernel(entry.f)
 		}
-		if c := e.t.Contract; !e.t.Shader && (c == target.ContractOff || c == target.ContractByFlag && entry.unfused ||
+		if c := e.t.Contract; e.t.IsOpenCL() && (c == target.ContractOff || c == target.ContractByFlag && entry.unfused ||
 			c == target.ContractNever && !contracts && len(listed) == 0) {
 			modes.add(spirv.ModeContractionOff)
 		}
@@ -76,7 +77,8 @@ func (e *emitter) moduleWideNeeds() (floats []ir.Type, poisons bool) {
 	}
 	if e.t.FloatControls {
 		e.w.RequireVersion(2, "SPV_KHR_float_controls2")
-		if floats = []ir.Type{ir.Float}; e.out.Declares(spirv.CapFloat16) {
+		floats = []ir.Type{ir.Float}
+		if e.out.Declares(spirv.CapFloat16) {
 			floats = append(floats, ir.Half)
 		}
 		if e.out.Declares(spirv.CapFloat64) {
@@ -138,7 +140,7 @@ func (m *entryModes) addListed(n *ir.Node) {
 	case mode != spirv.ModeFPFastMathDefault:
 		m.addWords(mode, m.listedOperands(info, n, 2, n.Len()))
 		// A missing extension has been reported by now.
-		if !m.t.Shader && !mode.IsHint() && !m.t.Attains(spirv.KindExecutionMode, uint32(mode)) {
+		if m.t.IsOpenCL() && !mode.IsHint() && !m.t.Attains(spirv.KindExecutionMode, uint32(mode)) {
 			diag.Refuse(n.Pos, "the execution mode %s is for shaders, and has no form in a kernel", info.Name)
 		}
 	case !m.t.FloatControls:

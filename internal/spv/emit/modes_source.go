@@ -41,7 +41,7 @@ func (e *emitter) language() (language, version uint32) {
 	if n := first("opencl.ocl.version"); n != 0 {
 		return spirv.LanguageOpenCLC, number(n)
 	}
-	if e.t.Shader {
+	if e.t.IsVulkan() {
 		return spirv.LanguageUnknown, 0
 	}
 	return spirv.LanguageOpenCLCPP, 100000

@@ -39,7 +39,8 @@ func (e *emitter) offsetStruct(t ir.Type, info *ir.TypeInfo) spirv.ID {
 		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationBlock)
 	}
 	for i, offset := range info.Ints[1:] {
-		if e.w.DecorateMember(&d, i, spirv.DecorationOffset, spirv.AppendLiteral(nil, offset)...); flags&logical.NonWritable != 0 {
+		e.w.DecorateMember(&d, i, spirv.DecorationOffset, spirv.AppendLiteral(nil, offset)...)
+		if flags&logical.NonWritable != 0 {
 			e.w.DecorateMember(&d, i, spirv.DecorationNonWritable)
 		}
 	}

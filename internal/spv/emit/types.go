@@ -54,7 +54,7 @@ func (e *emitter) declareType(t ir.Type) spirv.ID {
 	case ir.KindFunc:
 		return e.functionType(info.Elem, info.Fields)
 	case ir.KindTarget:
-		if e.t.Shader {
+		if e.t.IsLogical() {
 			return e.shaderType(t)
 		}
 		return e.handleType(t)
@@ -87,7 +87,7 @@ func (e *emitter) floatType(t ir.Type) spirv.ID {
 	switch {
 	case t == ir.BFloat:
 		return e.w.Declare(spirv.OpTypeFloat, 0, 16, spirv.EncodingBFloat16KHR)
-	case t == ir.Half && e.t.Shader:
+	case t == ir.Half && e.t.IsVulkan():
 		e.w.Require(spirv.CapFloat16, "half")
 	case t == ir.Half:
 		e.w.Require(spirv.CapFloat16Buffer, "half")
@@ -132,7 +132,7 @@ func (e *emitter) structType(t ir.Type, info *ir.TypeInfo) spirv.ID {
 		d.Key = spirv.Key(t)
 		e.w.NameIn(&d, spirv.Self, info.Name)
 	}
-	if info.Packed && !e.t.Shader {
+	if info.Packed && e.t.IsPhysical() {
 		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationCPacked)
 	}
 	return e.w.DeclareDraft(&d, spirv.OpTypeStruct, 0, members...)

@@ -81,7 +81,8 @@ func (e *emitter) pointerVector(array ir.Value, elem ir.Type) spirv.ID {
 	held, wanted := e.valueType(info.Elem), e.valueType(e.PointerTo(e.Space(info.Elem), elem))
 	lanes := make([]spirv.ID, info.Len)
 	for i := range lanes {
-		if lanes[i] = e.w.Value(spirv.OpCompositeExtract, held, e.operand(array), spirv.Word(i)); held != wanted {
+		lanes[i] = e.w.Value(spirv.OpCompositeExtract, held, e.operand(array), spirv.Word(i))
+		if held != wanted {
 			lanes[i] = e.w.Value(spirv.OpBitcast, wanted, lanes[i])
 		}
 	}
