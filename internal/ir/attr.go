@@ -87,11 +87,17 @@ func (as Attachments) Find(kind string) Meta {
 	return 0
 }
 
+// The kinds of attachments that readers must know. Package abi lists them with the rest.
+const (
+	DecorationsKind   = "spirv.Decorations"
+	CacheControlsKind = "spirv.DecorationCacheControlINTEL"
+	BranchHintKind    = "hlsl.controlflow.hint"
+)
+
 // KeptOnInstructions reports whether any pass looks at an attachment of that kind, other than !dbg.
 func KeptOnInstructions(kind string) bool {
 	switch kind {
-	case "llvm.loop", "nontemporal", "alias.scope", "noalias", "fpmath", "spirv.Decorations",
-		"spirv.DecorationCacheControlINTEL", "hlsl.controlflow.hint":
+	case "llvm.loop", "nontemporal", "alias.scope", "noalias", "fpmath", DecorationsKind, CacheControlsKind, BranchHintKind:
 		return true
 	}
 	return false

@@ -13,10 +13,14 @@ type Func struct {
 	*Global
 	// Defined is known before the body is read.
 	Defined, Kernel, Variadic bool
-	Result                    Type
-	Params                    []Value
-	Attrs, ResultAttrs        Attrs
-	ParamAttrs                []Attrs
+	// InFragment is set on all that a pixel shader reaches, once calls have been inlined.
+	InFragment bool
+	Entry      Entry
+
+	Result             Type
+	Params             []Value
+	Attrs, ResultAttrs Attrs
+	ParamAttrs         []Attrs
 	// Intrinsic is the one that a declaration stands for.
 	Intrinsic Intrinsic
 	// Index is the place in Module.Funcs, or -1.
@@ -94,12 +98,6 @@ func (m *Module) SetFuncs(funcs []*Func) {
 	for i, f := range funcs {
 		f.Index = i
 	}
-}
-
-// IsEntry reports whether f is a kernel or a shader's entry point.
-func (f *Func) IsEntry() bool {
-	_, shader := f.Attrs.Text("hlsl.shader")
-	return f.Defined && (f.Kernel || shader)
 }
 
 // Args are an instruction's operands. They can be changed in place until an instruction is added.

@@ -252,14 +252,21 @@ func (m *Module) naturalAlign(t *TypeInfo) uint64 {
 	return powerOfTwo(t.Size)
 }
 
+// The target types that have a size of their own. Package abi lists them with the rest.
+const (
+	PaddingType  = "spirv.Padding"
+	LayoutType   = "spirv.Layout"
+	NumberedType = "spirv.Type"
+)
+
 func (m *Module) layOutTarget(t *TypeInfo) {
 	t.Size, t.Align, t.Traits = uint64(m.Layout.PointerBits/8), uint64(m.Layout.PointerBits/8), HasHandle
 	switch {
-	case t.Name == "spirv.Padding" && len(t.Ints) == 1:
+	case t.Name == PaddingType && len(t.Ints) == 1:
 		t.Size, t.Align, t.Traits = uint64(t.Ints[0]), 1, Unnatural
-	case t.Name == "spirv.Layout" && len(t.Ints) > 0:
+	case t.Name == LayoutType && len(t.Ints) > 0:
 		t.Size, t.Align = uint64(t.Ints[0]), 1
-	case t.Name == "spirv.Type" && len(t.Ints) == 3 && t.Ints[1] > 0:
+	case t.Name == NumberedType && len(t.Ints) == 3 && t.Ints[1] > 0:
 		t.Size, t.Align = uint64(t.Ints[1]), powerOfTwo(uint64(t.Ints[2]))
 	}
 }

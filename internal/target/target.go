@@ -179,7 +179,7 @@ func (t *Target) parseSystem(m *ir.Module, parts []string, version *spirv.Versio
 	}
 	entries := 0
 	for _, f := range m.Funcs {
-		if _, ok := f.Attrs.Text("hlsl.shader"); ok {
+		if f.Entry.Stage != ir.NoStage {
 			entries++
 		}
 	}

@@ -1,7 +1,7 @@
 // Package pipeline runs the passes in order, and spreads the functions over workers.
 //
-// Stages that work on one function are fused: a worker takes a function through all that follow one
-// another, while it is in the cache. A stage for the whole module, or one that is printed, ends such a run.
+// Passes that work on one function are fused: a worker takes a function through all that follow one
+// another, while it is in the cache. A pass over the whole module, or one that is printed, ends such a run.
 package pipeline
 
 import (
@@ -13,6 +13,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/internal/driver/sniff"
@@ -20,6 +21,7 @@ import (
 	"github.com/llspv/llspv/internal/ir/verify"
 	"github.com/llspv/llspv/internal/llvm/bitcode"
 	"github.com/llspv/llspv/internal/llvm/llparse"
+	"github.com/llspv/llspv/internal/pass/handles"
 	"github.com/llspv/llspv/internal/pass/legalize"
 	"github.com/llspv/llspv/internal/pass/pointee"
 	"github.com/llspv/llspv/internal/spirv"
@@ -51,12 +53,12 @@ const instructionsPerEvict = 20_000
 // compilation is the state of one Compile.
 type compilation struct {
 	*Options
-	m       *ir.Module
-	t       *target.Target
-	workers []*worker
-	legal   *legalize.Shared
-	// typed is set once pointers have pointees, which is no longer LLVM's IR.
-	typed     bool
+	m         *ir.Module
+	t         *target.Target
+	workers   []*worker
+	legal     *legalize.Shared
+	handles   *handles.Pass
+	relocates bool
 	summaries []pointee.Summary
 	out       *emit.Module
 	binary    spirv.Binary
@@ -73,13 +75,6 @@ type worker struct {
 	spare      ir.Body
 	// unevicted counts the instructions read since the last Evict.
 	unevicted int
-}
-
-// stage is a pass over the whole module, or over each function and declaration.
-type stage struct {
-	name     string
-	module   func(c *compilation)
-	function func(c *compilation, w *worker, f *ir.Func)
 }
 
 // Compile turns LLVM IR, text or bitcode, into SPIR-V. The input must not change during the call.
@@ -101,11 +96,7 @@ func (c *compilation) compile(ctx context.Context, input []byte) {
 	c.readSkeleton(input)
 	c.Timings.add("skeleton", start)
 	c.evict()
-	if c.t.IsVulkan() {
-		c.run(shaderStages())
-	} else {
-		c.run(c.kernelStages())
-	}
+	c.run(c.plan())
 }
 
 func (c *compilation) readSkeleton(input []byte) {
@@ -125,6 +116,7 @@ func (c *compilation) readSkeleton(input []byte) {
 	} else {
 		bodyReader = llparse.Read(first.Interner, unsafe.String(unsafe.SliceData(input), len(input)), len(c.workers)).BodyReader
 	}
+	abi.DescribeEntries(c.m.Funcs)
 	c.t = target.New(c.m, c.Options.Options)
 	c.m.Seal(c.t.Layout(c.m))
 	first.verifier.Globals(c.m.Globals, c.m.Funcs)
@@ -134,36 +126,36 @@ func (c *compilation) readSkeleton(input []byte) {
 	}
 }
 
-func (c *compilation) run(stages []stage) {
-	for len(stages) > 0 {
+func (c *compilation) run(planned []*pass) {
+	for len(planned) > 0 {
 		count := 1
-		if stages[0].module != nil {
-			c.runOnModule(&stages[0])
+		if planned[0].module != nil {
+			c.runOnModule(planned[0])
 		} else {
-			for count < len(stages) && stages[count].function != nil && !c.prints(stages[count-1].name) {
+			for count < len(planned) && planned[count].module == nil && !c.prints(planned[count-1]) {
 				count++
 			}
 			funcs := c.m.Funcs
-			work.Each(len(c.workers), len(funcs), func(worker, i int) { c.runOnFunction(stages[:count], c.workers[worker], funcs[i]) })
+			work.Each(len(c.workers), len(funcs), func(worker, i int) { c.runOnFunction(planned[:count], c.workers[worker], funcs[i]) })
 		}
-		c.print(stages[count-1].name)
-		stages = stages[count:]
+		c.print(planned[count-1])
+		planned = planned[count:]
 	}
 }
 
-func (c *compilation) runOnModule(s *stage) {
+func (c *compilation) runOnModule(p *pass) {
 	start := c.Timings.start()
 	c.m.Poll()
-	if err := diag.Catch(func() { s.module(c) }); err != nil {
-		c.blame(err, s.name, c.functionAt(err.Pos)).Raise()
+	if err := diag.Catch(func() { p.module(c, c.workers[0]) }); err != nil {
+		c.blame(err, p.name, c.functionAt(err.Pos)).Raise()
 	}
-	c.Timings.add(s.name, start)
+	c.Timings.add(p.name, start)
 	for _, f := range c.m.Funcs {
-		c.verifyAfter(s.name, c.workers[0], f)
+		c.verifyAfter(p, c.workers[0], f)
 	}
 }
 
-func (c *compilation) runOnFunction(stages []stage, w *worker, f *ir.Func) {
+func (c *compilation) runOnFunction(fused []*pass, w *worker, f *ir.Func) {
 	c.m.Poll()
 	w.legalizer.Forget()
 	// A body grows in the worker's buffers while it is read and legalized.
@@ -171,14 +163,13 @@ func (c *compilation) runOnFunction(stages []stage, w *worker, f *ir.Func) {
 	if borrows {
 		f.Borrow(&w.spare)
 	}
-	var current *stage
+	var current *pass
 	err := diag.Catch(func() {
-		for i := range stages {
-			current = &stages[i]
+		for _, current = range fused {
 			start := c.Timings.start()
-			current.function(c, w, f)
+			current.runOn(c, w, f)
 			c.Timings.add(current.name, start)
-			c.verifyAfter(current.name, w, f)
+			c.verifyAfter(current, w, f)
 		}
 	})
 	if err != nil {
@@ -222,24 +213,32 @@ func (c *compilation) blame(err *diag.Error, pass string, f *ir.Func) *diag.Erro
 	return err
 }
 
-func (c *compilation) verifyAfter(pass string, w *worker, f *ir.Func) {
-	if !c.VerifyEach || c.typed || pass == readPass || pass == evidencePass || len(f.Order) == 0 {
+func (c *compilation) verifyAfter(p *pass, w *worker, f *ir.Func) {
+	if !c.VerifyEach || p.name == readPass || len(f.Order) == 0 {
 		return
 	}
+	w.verifier.Typed = p.types
 	if err := diag.Catch(func() { w.verifier.Func(f) }); err != nil {
-		err.Kind, err.Message = diag.Bug, fmt.Sprintf("internal error: the pass %s left invalid IR: %s", pass, err.Message)
+		err.Kind, err.Message = diag.Bug, fmt.Sprintf("internal error: the pass %s left invalid IR: %s", p.name, err.Message)
 		err.Raise()
 	}
 }
 
-func (c *compilation) prints(pass string) bool {
-	return slices.Contains(c.PrintAfter, pass) || slices.Contains(c.PrintAfter, "all")
+func (c *compilation) prints(p *pass) bool {
+	return p.name != "" && slices.ContainsFunc(c.PrintAfter, func(name string) bool { return name == "all" || name == p.name || name == p.alias })
 }
 
 // print writes to the log. A log that fails is no reason to fail the compile.
-func (c *compilation) print(pass string) {
+func (c *compilation) print(p *pass) {
+	if !c.prints(p) {
+		return
+	}
+	pass := p.name
+	if slices.Contains(c.PrintAfter, p.alias) {
+		pass = p.alias
+	}
 	switch {
-	case !c.prints(pass) || c.out != nil && c.binary == nil:
+	case c.out != nil && c.binary == nil: // the bodies are gone, and the module is not there yet
 	case c.binary != nil:
 		fmt.Fprintf(c.Log, "; *** after %s ***\n", pass)
 		_ = c.binary.WriteText(c.Log, spirv.LLC)

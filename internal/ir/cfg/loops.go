@@ -3,6 +3,7 @@ package cfg
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/base/unionfind"
 	"github.com/llspv/llspv/internal/ir"
 )
 
@@ -27,14 +28,14 @@ func (g *Graph) Latches(header ir.Block) []ir.Block {
 // a header, that are to be part of its loop along with the paths to them.
 func (g *Graph) Loops(more map[ir.Block][]ir.Block) Loops {
 	l := Loops{Of: slices.Repeat([]ir.Block{None}, len(g.Rank)), Parent: slices.Repeat([]ir.Block{None}, len(g.Rank))}
-	// outermost leads, with path halving, from a header to the outermost loop found so far around it.
-	outermost := make([]ir.Block, len(g.Rank))
+	// The root of a header's set is the outermost loop found so far around it.
+	nests := unionfind.New[ir.Block](len(g.Rank))
 	for _, header := range slices.Backward(g.Order) {
 		pending := g.Latches(header)
 		if len(pending) == 0 {
 			continue
 		}
-		l.Of[header], outermost[header] = header, header
+		l.Of[header] = header
 		for pending = append(pending, more[header]...); len(pending) > 0; {
 			b := pending[len(pending)-1]
 			pending = pending[:len(pending)-1]
@@ -44,13 +45,12 @@ func (g *Graph) Loops(more map[ir.Block][]ir.Block) Loops {
 			case l.Of[b] == None:
 				l.Of[b] = header
 			default:
-				for b = l.Of[b]; outermost[b] != b; b = outermost[b] {
-					outermost[b] = outermost[outermost[b]]
-				}
+				b = nests.Find(l.Of[b])
 				if b == header {
 					continue
 				}
-				l.Parent[b], outermost[b] = header, header
+				l.Parent[b] = header
+				nests.Merge(header, b)
 			}
 			pending = append(pending, g.Preds(b)...)
 		}

@@ -6,10 +6,18 @@ import (
 	"github.com/llspv/llspv/internal/ir"
 )
 
-func (v *Verifier) typeOf(value ir.Value) ir.Type { return v.TypeOf(v.f, value) }
+func (v *Verifier) typeOf(value ir.Value) ir.Type { return v.opaque(v.TypeOf(v.f, value)) }
+
+// opaque is a pointer type without its pointee.
+func (v *Verifier) opaque(t ir.Type) ir.Type {
+	if v.Typed && v.Kind(t) == ir.KindPointer {
+		return v.Pointer(v.Space(t))
+	}
+	return t
+}
 
 func (v *Verifier) expect(value ir.Value, t ir.Type) {
-	if is := v.typeOf(value); is != t {
+	if is := v.typeOf(value); is != t && is != v.opaque(t) {
 		v.fail("an operand has type %s where %s is needed", v.TypeName(is), v.TypeName(t))
 	}
 }
@@ -29,6 +37,10 @@ func (v *Verifier) isFloat(t ir.Type) bool {
 func (v *Verifier) isInt(t ir.Type) bool { return t == ir.I32 || v.ScalarKind(t) == ir.KindInt }
 
 func (v *Verifier) instruction(in *ir.Inst, args []ir.Value) {
+	if v.Typed {
+		v.plain = *in
+		in, v.plain.Type = &v.plain, v.opaque(in.Type)
+	}
 	switch op := in.Op; {
 	case op.IsBinary() || op == ir.FNeg:
 		for _, arg := range args {

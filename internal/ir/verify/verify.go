@@ -13,6 +13,8 @@ import (
 // Verifier checks one function at a time, and raises the first error that it finds.
 type Verifier struct {
 	*ir.Interner
+	// Typed is set once pointers have pointees, in which they may differ: emit casts where they do.
+	Typed bool
 	// Graph is that of the last function checked.
 	Graph cfg.Graph
 
@@ -23,6 +25,7 @@ type Verifier struct {
 	carried []ir.Value // by block: what the phi takes from it
 	checked map[ir.Value]bool
 	cases   []ir.Value
+	plain   ir.Inst // the instruction at hand, without its pointee
 }
 
 // place is where a value is defined. Parameters are at 1, instructions from 2; zero is nowhere.

@@ -1,21 +1,21 @@
 // Package upgrade brings what any LLVM wrote into one form, so that no later package knows which it was.
 //
-// The readers call the functions of this file as they go. Handles is a pass over the whole module.
+// The readers call its functions as they go.
 package upgrade
 
 import (
 	"math"
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/builtin"
 )
 
 // Pointer is what a typed pointer is today: an opaque one or, for an image or the like, a target type.
 func Pointer(x *ir.Interner, pointee ir.Type, space uint32) ir.Type {
 	if info := x.Info(pointee); info.Kind == ir.KindStruct && info.Opaque {
-		if handle := builtin.HandleOfStruct(x, info.Name); handle != 0 {
+		if handle := abi.HandleOfStruct(x, info.Name); handle != 0 {
 			return handle
 		}
 	}

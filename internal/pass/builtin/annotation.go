@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
@@ -11,13 +12,7 @@ import (
 
 // Decorate asks for a decoration on an instruction, as !spirv.Decorations does.
 func (l Lowerer) Decorate(v ir.Value, d spirv.Decoration, operands ...ir.Meta) {
-	l.F.Attach(v, Decoration(l.Interner, d, operands...))
-}
-
-// Decoration is the attachment that asks for a decoration.
-func Decoration(x *ir.Interner, d spirv.Decoration, operands ...ir.Meta) ir.Attachment {
-	decoration := x.NewTuple(append([]ir.Meta{ir.MetaOf(x.Word(uint32(d)))}, operands...)...)
-	return ir.Attachment{Kind: "spirv.Decorations", Node: x.NewTuple(decoration)}
+	l.F.Attach(v, abi.Decoration(l.Interner, d, operands...))
 }
 
 // Annotation is the decorations that the string at text asks for. It can spell them as items, {key} or
@@ -36,7 +31,7 @@ func Annotation(x *ir.Interner, t *target.Target, text ir.Value) (decorations ir
 	}
 	kept.WriteString(rest)
 	if kept.Len() > 0 {
-		decorations = append(decorations, Decoration(x, spirv.DecorationUserSemantic, x.MetaString(kept.String())))
+		decorations = append(decorations, abi.Decoration(x, spirv.DecorationUserSemantic, x.MetaString(kept.String())))
 	}
 	return decorations
 }
@@ -101,5 +96,5 @@ func withOperands(x *ir.Interner, t *target.Target, d spirv.Decoration, operands
 	if !cursor.Complete() {
 		return nil
 	}
-	return ir.Attachments{Decoration(x, d, list...)}
+	return ir.Attachments{abi.Decoration(x, d, list...)}
 }

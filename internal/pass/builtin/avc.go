@@ -4,18 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
-
-const avcPrefix = "intel_sub_group_avc_"
 
 // avc is cl_intel_device_side_avc_motion_estimation. Its functions are named like their instructions. What
 // all three stages (ime, ref and sic) can do has one instruction, on the stage-neutral mce types.
 func avc(name string) recipe {
 	if name == "intel_sub_group_ime_ref_window_size" {
 		name = "ime_ref_window_size"
-	} else if !cutFront(&name, avcPrefix) {
+	} else if !cutFront(&name, abi.AVCPrefix) {
 		return recipe{}
 	}
 	return recipe{"?:.", func(c *call) ir.Value {
@@ -51,35 +50,18 @@ func avcOverload(name string, args int) string {
 	return strings.Replace(name, "skc_bilinear", "bilinear", 1)
 }
 
-func camel(name string) string {
-	var joined strings.Builder
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' }) {
-		joined.WriteString(strings.ToUpper(word[:1]) + word[1:])
-	}
-	return joined.String()
-}
-
 func avcInstruction(name string) *spirv.Instruction {
-	return spirv.Core.Lookup("SubgroupAvc" + camel(name) + "INTEL")
-}
-
-// avcType is the type that OpenCL C calls intel_sub_group_avc_<name>_t, or zero.
-func avcType(x *ir.Interner, name string) ir.Type {
-	name = "Avc" + camel(name) + "INTEL"
-	if spirv.Core.Lookup("Type"+name) == nil {
-		return 0
-	}
-	return x.Target("spirv."+name, nil)
+	return spirv.Core.Lookup("SubgroupAvc" + abi.Camel(name) + "INTEL")
 }
 
 // avcCall joins the sampler with each image, as the instructions take them.
 func (c *call) avcCall(info *spirv.Instruction, t ir.Type) ir.Value {
-	if at := slices.IndexFunc(c.args, func(arg ir.Value) bool { return c.IsTarget(c.TypeOf(arg), "spirv.Sampler") }); at >= 0 {
+	if at := slices.IndexFunc(c.args, func(arg ir.Value) bool { return c.IsTarget(c.TypeOf(arg), abi.SamplerType) }); at >= 0 {
 		sampler := c.args[at]
 		c.args = slices.Delete(c.args, at, at+1)
 		for i, arg := range c.args {
 			if image := c.Info(c.argType(i)); c.isHandle(i, "Image") {
-				c.args[i] = c.Pure(spirv.OpVmeImageINTEL, c.Target("spirv.VmeImageINTEL", image.Fields, image.Ints...), arg, sampler)
+				c.args[i] = c.Pure(spirv.OpVmeImageINTEL, c.Target(abi.VMEImageType, image.Fields, image.Ints...), arg, sampler)
 			}
 		}
 	}
@@ -92,11 +74,11 @@ func (c *call) avcCall(info *spirv.Instruction, t ir.Type) ir.Value {
 // throughMCE converts the last argument, a stage's payload or result, for an mce instruction, and a payload back again.
 func (c *call) throughMCE(stage string, info *spirv.Instruction) ir.Value {
 	kind, last := "result", len(c.args)-1
-	if c.t == avcType(c.Interner, stage+"_payload") {
+	if c.t == abi.AVCType(c.Interner, stage+"_payload") {
 		kind = "payload"
 	}
-	there, neutral := avcInstruction(stage+"_convert_to_mce_"+kind), avcType(c.Interner, "mce_"+kind)
-	if there == nil || last < 0 || c.argType(last) != avcType(c.Interner, stage+"_"+kind) {
+	there, neutral := avcInstruction(stage+"_convert_to_mce_"+kind), abi.AVCType(c.Interner, "mce_"+kind)
+	if there == nil || last < 0 || c.argType(last) != abi.AVCType(c.Interner, stage+"_"+kind) {
 		return 0
 	}
 	c.args[last] = c.Pure(there.Op, neutral, c.args[last])
@@ -114,17 +96,17 @@ func avcResult(x *ir.Interner, name string) ir.Type {
 	stage, operation, _ := strings.Cut(name, "_")
 	switch {
 	case stage == "fme" || stage == "bme":
-		return avcType(x, "ref_payload")
+		return abi.AVCType(x, "ref_payload")
 	case cutFront(&operation, "convert_to_"):
-		return avcType(x, operation)
+		return abi.AVCType(x, operation)
 	case operation == "initialize" || strings.HasPrefix(operation, "set_") || strings.HasPrefix(operation, "configure_"):
-		return avcType(x, stage+"_payload")
+		return abi.AVCType(x, stage+"_payload")
 	case strings.HasPrefix(operation, "get_") && strings.HasSuffix(operation, "_streamin"):
-		return avcType(x, "ime_"+operation[len("get_"):])
+		return abi.AVCType(x, "ime_"+operation[len("get_"):])
 	case strings.HasSuffix(operation, "out") && cutFront(&operation, "evaluate_with_"):
-		return avcType(x, "ime_result_"+strings.Replace(operation, "inout", "out", 1))
+		return abi.AVCType(x, "ime_result_"+strings.Replace(operation, "inout", "out", 1))
 	case strings.HasPrefix(operation, "evaluate_") || strings.HasPrefix(operation, "strip_"):
-		return avcType(x, stage+"_result")
+		return abi.AVCType(x, stage+"_result")
 	}
 	return 0
 }

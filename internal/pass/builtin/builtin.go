@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -18,7 +19,7 @@ import (
 // Builtin is what a declaration stands for.
 type Builtin struct {
 	Name   string
-	Params []Param
+	Params []abi.Param
 	// reserved names cannot be the user's, so a call that does not fit is an error and not an import.
 	reserved bool
 	recipe
@@ -35,7 +36,7 @@ type recipe struct {
 func Lookup(function string) *Builtin {
 	b := &Builtin{}
 	var isMangled bool
-	b.Name, b.Params, isMangled = Demangle(function)
+	b.Name, b.Params, isMangled = abi.Demangle(function)
 	families := []func(string) recipe{workItem, math, relational, conversion, vectorData, synchronization, atomic, image, group,
 		pipe, enqueue, integerExtension, intel, avc, amd}
 	switch {
@@ -162,7 +163,9 @@ func (c *call) written(i int, t ir.Type) ir.Value {
 	return c.View(c.args[i], t)
 }
 
-func (c *call) isHandle(i int, name string) bool { return c.IsTarget(c.argType(i), "spirv."+name) }
+func (c *call) isHandle(i int, name string) bool {
+	return c.IsTarget(c.argType(i), abi.TypePrefix+name)
+}
 
 // asBool is true for a number that is not zero.
 func (l Lowerer) asBool(x ir.Value) ir.Value {

@@ -3,6 +3,7 @@ package builtin
 import (
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -13,7 +14,7 @@ func conversion(name string) recipe {
 		return recipe{}
 	}
 	rounding, saturate := cutRounding(&name), cut(&name, "_sat")
-	scalar, signed := scalarNamed(strings.TrimRight(name, "0123456789"))
+	scalar, signed := abi.ScalarNamed(strings.TrimRight(name, "0123456789"))
 	if scalar <= ir.I1 {
 		return recipe{}
 	}

@@ -3,6 +3,7 @@ package builtin
 import (
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -97,7 +98,7 @@ func (c *call) buildRange(dimensions int) ir.Value {
 }
 
 func (c *call) events(pointer ir.Value) ir.Value {
-	return c.View(pointer, c.Target("spirv.DeviceEvent", nil))
+	return c.View(pointer, c.Target(abi.DeviceEventType, nil))
 }
 
 // block gives the four operands that describe a block, from its function at argument i and its literal after that.

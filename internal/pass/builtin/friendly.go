@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -13,7 +14,7 @@ import (
 
 // friendly is SPIR-V friendly IR: __spirv_<instruction>[_<postfix>...], with the instruction's operands.
 func friendly(name string) recipe {
-	if which, ok := VariableNamed(name); ok {
+	if which, ok := abi.VariableNamed(name); ok {
 		return builtInRecipe(which)
 	}
 	if !cutFront(&name, "__spirv_") {
@@ -26,7 +27,7 @@ func friendly(name string) recipe {
 	info := spirv.Core.Lookup(base)
 	if info == nil {
 		// SYCL's headers declare a function for each dimension of a built-in.
-		if which, ok := VariableNamed("__spirv_BuiltIn" + base); ok {
+		if which, ok := abi.VariableNamed("__spirv_BuiltIn" + base); ok {
 			return builtInDimension(which, postfixes)
 		}
 		return recipe{}
@@ -161,7 +162,7 @@ func (c *call) element(t ir.Type) ir.Type {
 
 // onHandles reports whether the call is arithmetic on cooperative matrices, which signatures do not describe.
 func (c *call) onHandles(op spirv.Op) bool {
-	return c.IsTarget(c.t, "spirv.CooperativeMatrixKHR") && len(c.args) > 0 && (op >= spirv.OpConvertFToU && op <= spirv.OpFConvert ||
+	return c.IsTarget(c.t, abi.CooperativeMatrixType) && len(c.args) > 0 && (op >= spirv.OpConvertFToU && op <= spirv.OpFConvert ||
 		op >= spirv.OpBitcast && op <= spirv.OpFDiv) && c.isHandle(0, "CooperativeMatrixKHR")
 }
 
@@ -271,9 +272,9 @@ func (c *call) viewPointers(info *spirv.Instruction) {
 	case info.Class == spirv.ClassAtomic || op == spirv.OpLoad || op == spirv.OpPredicatedLoadINTEL:
 		pointee = c.t
 	case op == spirv.OpGroupWaitEvents:
-		pointee = c.Target("spirv.Event", nil)
+		pointee = c.Target(abi.EventType, nil)
 	case op == spirv.OpEnqueueMarker:
-		pointee = c.Target("spirv.DeviceEvent", nil)
+		pointee = c.Target(abi.DeviceEventType, nil)
 	case op == spirv.OpGroupAsyncCopy:
 		pointee = max(c.pointee(1), ir.I8)
 	case op == spirv.OpSubgroupBlockReadINTEL:
@@ -290,7 +291,7 @@ func (c *call) viewPointers(info *spirv.Instruction) {
 		pointee = cmp.Or(c.pointee(0), c.objectType(c.Underlying(c.args[0])))
 	case op >= spirv.OpAccessChain && op <= spirv.OpPtrAccessChain || op == spirv.OpInBoundsPtrAccessChain:
 		if len(c.Params) > 0 {
-			pointee = HandleOfMangled(c.Interner, c.Params[0].Class)
+			pointee = abi.HandleOfMangled(c.Interner, c.Params[0].Class)
 		}
 		if pointee == 0 || c.Info(pointee).Fields == nil {
 			return

@@ -3,6 +3,7 @@ package builtin
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -12,14 +13,14 @@ func (c *call) fitsImage(op spirv.Op, t ir.Type) bool {
 	handle := c.Info(c.argType(0))
 	switch op {
 	case spirv.OpSampledImage:
-		image, ok := ImageOf(c.Module, c.argType(0))
-		return ok && image.Dim != spirv.DimBuffer && c.isHandle(1, "Sampler") && c.IsTarget(t, "spirv.SampledImage") &&
-			slices.Equal(c.Info(t).Fields, handle.Fields) && sameButDepth(c.Info(t).Ints, handle.Ints)
+		image, ok := abi.ImageOf(c.Module, c.argType(0))
+		return ok && image.Dim != spirv.DimBuffer && c.isHandle(1, "Sampler") && c.IsTarget(t, abi.SampledImageType) &&
+			slices.Equal(c.Info(t).Fields, handle.Fields) && abi.SameButDepth(c.Info(t).Ints, handle.Ints)
 	case spirv.OpImageSampleExplicitLod:
-		image, ok := ImageOf(c.Module, c.Target("spirv.Image", handle.Fields, handle.Ints...))
+		image, ok := abi.ImageOf(c.Module, c.Target(abi.ImageType, handle.Fields, handle.Ints...))
 		return ok && c.isHandle(0, "SampledImage") && !image.Multisampled && c.Lanes(t) == 4 && c.fitsTexel(image, t) && c.fitsLevel(image)
 	}
-	image, ok := ImageOf(c.Module, c.argType(0))
+	image, ok := abi.ImageOf(c.Module, c.argType(0))
 	maskAt := 2
 	if op == spirv.OpImageWrite {
 		maskAt, t = 3, c.argType(2)
@@ -29,16 +30,12 @@ func (c *call) fitsImage(op spirv.Op, t ir.Type) bool {
 		image.Multisampled == (mask&spirv.ImageSample != 0)
 }
 
-func sameButDepth(a, b []uint32) bool {
-	return len(a) == len(b) && a[imageDim] == b[imageDim] && slices.Equal(a[imageArrayed:], b[imageArrayed:])
-}
-
-func (c *call) fitsTexel(image Image, texel ir.Type) bool {
+func (c *call) fitsTexel(image abi.Image, texel ir.Type) bool {
 	return (image.Dim == spirv.DimCube || c.fitsCoordinate(1, image)) && (image.Sampled == ir.Void || image.Sampled == c.Scalar(texel))
 }
 
 // fitsLevel checks that a sample names its level, or its gradients.
-func (c *call) fitsLevel(image Image) bool {
+func (c *call) fitsLevel(image abi.Image) bool {
 	mask, _ := c.Unsigned(c.optional(2, 0))
 	switch gradient := c.vectorOf(image.Axes(), ir.Float); mask & (spirv.ImageBias | spirv.ImageLod | spirv.ImageGrad | spirv.ImageSample) {
 	case spirv.ImageLod:

@@ -3,51 +3,11 @@ package builtin
 import (
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
-
-// Image describes an image type.
-type Image struct {
-	Sampled                      ir.Type
-	Dim                          uint32
-	Depth, Arrayed, Multisampled bool
-	// Fetched is an image of a shader that is read through samplers and fetches, not as storage.
-	Fetched, Signed bool
-}
-
-// ImageOf describes t, if it is an image type.
-func ImageOf(m *ir.Module, t ir.Type) (Image, bool) {
-	info := m.Info(t)
-	signed := info.Name == "spirv.SignedImage"
-	if info.Kind != ir.KindTarget || info.Name != "spirv.Image" && !signed || len(info.Fields) != 1 || len(info.Ints) <= imageFormat {
-		return Image{}, false
-	}
-	p := info.Ints
-	return Image{info.Fields[0], p[imageDim], p[imageDepth] == 1, p[imageArrayed] != 0, p[imageMultisampled] != 0, p[imageSampled] == 1, signed}, true
-}
-
-// Axes is the number of coordinates, without the layer.
-func (i Image) Axes() int {
-	switch i.Dim {
-	case spirv.Dim1D, spirv.DimBuffer:
-		return 1
-	case spirv.Dim3D, spirv.DimCube:
-		return 3
-	}
-	return 2
-}
-
-func (i Image) layers() int {
-	if i.Arrayed {
-		return 1
-	}
-	return 0
-}
-
-// Coordinates is the number of coordinates with the layer.
-func (i Image) Coordinates() int { return i.Axes() + i.layers() }
 
 // vectorOf is a scalar for one lane.
 func (l Lowerer) vectorOf(lanes int, scalar ir.Type) ir.Type {
@@ -58,7 +18,7 @@ func (l Lowerer) vectorOf(lanes int, scalar ir.Type) ir.Type {
 }
 
 // sizes are an image's extents at a level, then its number of layers.
-func (l Lowerer) sizes(image Image, handle, level ir.Value) []ir.Value {
+func (l Lowerer) sizes(image abi.Image, handle, level ir.Value) []ir.Value {
 	count := image.Coordinates()
 	if image.Dim == spirv.DimCube {
 		count--
@@ -71,11 +31,11 @@ func (l Lowerer) sizes(image Image, handle, level ir.Value) []ir.Value {
 }
 
 func (l Lowerer) sampled(image, sampler ir.Value) ir.Value {
-	if !l.IsTarget(l.TypeOf(sampler), "spirv.Sampler") {
+	if !l.IsTarget(l.TypeOf(sampler), abi.SamplerType) {
 		diag.Fail(l.Pos, "%s is no sampler", l.TypeName(l.TypeOf(sampler)))
 	}
 	info := l.Info(l.TypeOf(image))
-	return l.Pure(spirv.OpSampledImage, l.Target("spirv.SampledImage", info.Fields, info.Ints...), image, sampler)
+	return l.Pure(spirv.OpSampledImage, l.Target(abi.SampledImageType, info.Fields, info.Ints...), image, sampler)
 }
 
 // imageOperands are added in the order of their bits.
@@ -96,16 +56,16 @@ func (l Lowerer) withOperands(o imageOperands, args ...ir.Value) []ir.Value {
 }
 
 func image(name string) recipe {
-	onImage := func(signature ir.Signature, lower func(c *call, image Image) ir.Value) recipe {
+	onImage := func(signature ir.Signature, lower func(c *call, image abi.Image) ir.Value) recipe {
 		return recipe{signature, func(c *call) ir.Value {
-			if image, ok := ImageOf(c.Module, c.argType(0)); ok {
+			if image, ok := abi.ImageOf(c.Module, c.argType(0)); ok {
 				return lower(c, image)
 			}
 			return 0
 		}}
 	}
 	query := func(op spirv.Op, offset int64) recipe {
-		return onImage("w:h", func(c *call, _ Image) ir.Value { return c.With(ir.Add, c.Pure(op, ir.I32, c.args[0]), offset) })
+		return onImage("w:h", func(c *call, _ abi.Image) ir.Value { return c.With(ir.Add, c.Pure(op, ir.I32, c.args[0]), offset) })
 	}
 	switch name {
 	case "read_imagef", "read_imageh", "read_imagei", "read_imageui":
@@ -137,12 +97,12 @@ func (c *call) extension(o *imageOperands) {
 	}
 }
 
-func (c *call) fitsCoordinate(i int, image Image) bool {
+func (c *call) fitsCoordinate(i int, image abi.Image) bool {
 	kind := c.ScalarKind(c.argType(i))
 	return (kind == ir.KindInt || kind == ir.KindFloat) && max(1, c.Lanes(c.argType(i))) >= image.Coordinates()
 }
 
-func (c *call) readImage(image Image) ir.Value {
+func (c *call) readImage(image abi.Image) ir.Value {
 	var operands imageOperands
 	texel := c.Vector(4, c.Scalar(c.t))
 	if c.t != texel && (c.Lanes(c.t) > 0 || !image.Depth) {
@@ -184,7 +144,7 @@ func (c *call) readImage(image Image) ir.Value {
 	return c.Relane(c.Do(spirv.OpImageSampleExplicitLod, texel, args...), c.Lanes(c.t))
 }
 
-func (c *call) writeImage(image Image) ir.Value {
+func (c *call) writeImage(image abi.Image) ir.Value {
 	var operands imageOperands
 	last := len(c.args) - 1
 	if kind := c.ScalarKind(c.argType(last)); last > 3 || !c.fitsCoordinate(1, image) || kind != ir.KindInt && kind != ir.KindFloat {
@@ -202,7 +162,7 @@ func (c *call) writeImage(image Image) ir.Value {
 	return c.Do(spirv.OpImageWrite, ir.Void, c.withOperands(operands, c.args[0], c.args[1], c.args[last])...)
 }
 
-func (c *call) imageSize(image Image) ir.Value {
+func (c *call) imageSize(image abi.Image) ir.Value {
 	sizes := c.sizes(image, c.args[0], c.Word(0))
 	lane := map[string]int{"get_image_height": 1, "get_image_depth": 2, "get_image_array_size": len(sizes) - 1}[c.Name]
 	if c.Name != "get_image_dim" && (lane >= len(sizes) || c.Lanes(c.t) > 0) {
@@ -217,7 +177,7 @@ func (c *call) imageSize(image Image) ir.Value {
 }
 
 func (c *call) samplerConstant() ir.Value {
-	if !c.IsTarget(c.t, "spirv.Sampler") {
+	if !c.IsTarget(c.t, abi.SamplerType) {
 		return 0
 	}
 	return c.literalSampler(0)
@@ -231,5 +191,5 @@ func (c *call) literalSampler(i int) ir.Value {
 		}
 	}
 	bits := c.constant(i)
-	return c.Pure(spirv.OpConstantSampler, c.Target("spirv.Sampler", nil), c.Word(bits>>1&7), c.Word(bits&1), c.Word(bits>>5&1))
+	return c.Pure(spirv.OpConstantSampler, c.Target(abi.SamplerType, nil), c.Word(bits>>1&7), c.Word(bits&1), c.Word(bits>>5&1))
 }

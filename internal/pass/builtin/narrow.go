@@ -3,12 +3,10 @@ package builtin
 import (
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
-
-// EncodedType is target("spirv.Encoded", T, encoding): T with floats of that encoding in place of its bytes.
-const EncodedType = "spirv.Encoded"
 
 func encodingNamed(name string) uint32 {
 	return map[string]uint32{"E4M3": spirv.EncodingFloat8E4M3EXT, "E5M2": spirv.EncodingFloat8E5M2EXT}[name]
@@ -29,7 +27,7 @@ func narrowConversion(name string) recipe {
 			if x == 0 || c.ScalarKind(c.element(c.t)) != ir.KindFloat {
 				return 0
 			}
-			return c.Pure(spirv.OpFConvert, c.t, c.Pure(spirv.OpBitcast, c.Target(EncodedType, []ir.Type{c.TypeOf(x)}, decoded), x))
+			return c.Pure(spirv.OpFConvert, c.t, c.Pure(spirv.OpBitcast, c.Target(abi.EncodedType, []ir.Type{c.TypeOf(x)}, decoded), x))
 		}}
 	case encoded != 0 && (from == "FP16" || from == "BF16" || from == "Int4"):
 		return recipe{"?:?", func(c *call) ir.Value { return c.encode(encoded, from == "Int4", clamps) }}
@@ -65,7 +63,7 @@ func (c *call) encode(encoding uint32, fromInt4, clamps bool) ir.Value {
 	if fromInt4 && c.Kind(bytes) != ir.KindTarget && !c.T.HasInt(4) {
 		x = c.Resize(x, ir.I8, true)
 	}
-	x = c.Pure(op, c.Target(EncodedType, []ir.Type{bytes}, encoding), x)
+	x = c.Pure(op, c.Target(abi.EncodedType, []ir.Type{bytes}, encoding), x)
 	if clamps {
 		c.Decorate(x, spirv.DecorationSaturatedToLargestFloat8NormalConversionEXT)
 	}

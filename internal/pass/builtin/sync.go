@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
@@ -47,7 +48,7 @@ func synchronization(name string) recipe {
 		return recipe{"h:ppiih", (*call).asyncCopy}
 	case "wait_group_events":
 		return recipe{"v:wp", func(c *call) ir.Value {
-			events := c.View(c.args[1], c.Target("spirv.Event", nil))
+			events := c.View(c.args[1], c.Target(abi.EventType, nil))
 			return c.Do(spirv.OpGroupWaitEvents, ir.Void, c.Word(spirv.ScopeWorkgroup), c.args[0], events)
 		}}
 	}

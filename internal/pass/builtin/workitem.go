@@ -1,10 +1,9 @@
 package builtin
 
 import (
-	"strconv"
 	"strings"
 
-	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -80,22 +79,8 @@ func (l Lowerer) ReadBuiltIn(which spirv.BuiltIn, t ir.Type) ir.Value {
 		return l.BuiltIn(which, t)
 	}
 	// In Vulkan it is a constant of the entry point, into which its readers have been inlined.
-	size := NumThreads(l.F)
+	size := abi.GroupSize(l.F)
 	return l.Join(t, l.Word(size[0]), l.Word(size[1]), l.Word(size[2]))
-}
-
-// NumThreads is a compute shader's workgroup size.
-func NumThreads(f *ir.Func) (size [3]uint32) {
-	text, _ := f.Attrs.Text("hlsl.numthreads")
-	parts := strings.Split(text, ",")
-	for i := range size {
-		n, err := strconv.ParseUint(strings.TrimSpace(parts[min(i, len(parts)-1)]), 10, 29)
-		size[i] = uint32(n)
-		if err != nil || n == 0 || len(parts) != len(size) {
-			diag.Fail(f.Pos, `%s needs the attribute "hlsl.numthreads"="x,y,z"`, f.Spelled())
-		}
-	}
-	return size
 }
 
 // builtInLane gives, past the last dimension, 1 for a size and 0 for anything else.
@@ -109,16 +94,4 @@ func (l Lowerer) builtInLane(which spirv.BuiltIn, t ir.Type, index ir.Value) ir.
 		return beyond
 	}
 	return l.Select(inside, l.Lane(l.ReadBuiltIn(which, t), l.Select(inside, index, l.Zero(l.TypeOf(index)))), beyond)
-}
-
-// VariableNamed is the built-in that a global of that name stands for.
-func VariableNamed(name string) (spirv.BuiltIn, bool) {
-	if !cutFront(&name, "__spirv_BuiltIn") {
-		return 0, false
-	}
-	name, _, _ = strings.Cut(name, ".")
-	if e := spirv.KindBuiltIn.Lookup(name); e != nil {
-		return spirv.BuiltIn(e.Value), true
-	}
-	return 0, false
 }

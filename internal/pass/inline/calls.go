@@ -1,9 +1,8 @@
-// Package inline brings a shader's pointers and handles into the function that uses them, and into
-// registers there. Vulkan can pass neither to a function freely, nor keep them in memory.
+// Package inline brings a shader's pointers and handles into the function that uses them. Vulkan cannot
+// pass either to a function freely.
 //
 // Module inlines from the top down: each function that stays is expanded once, from the bodies as they
 // were read, so the work is proportional to the result however long a chain of calls is.
-// Promote then turns variables into SSA values.
 package inline
 
 import (
@@ -12,12 +11,13 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/ir/callgraph"
 )
 
 // Module inlines every call but those of functions that can stand alone in a shader, and drops the
 // definitions that are not needed. In a library, those that other modules can see are needed.
 func Module(b *ir.Builder, library bool) {
-	calls := callGraph{Builder: b, nodes: make([]node, len(b.Funcs)), seen: map[ir.Value]bool{}}
+	calls := planner{Builder: b, nodes: make([]node, len(b.Funcs)), seen: map[ir.Value]bool{}}
 	for _, g := range b.Globals {
 		calls.keepAddressed(g.Init)
 	}
@@ -26,14 +26,15 @@ func Module(b *ir.Builder, library bool) {
 			calls.keep(f)
 		}
 	}
+	graph := callgraph.Of(b.Module)
 	for i := 0; i < len(calls.kept); i++ {
-		calls.explore(calls.kept[i])
+		graph.BottomUp(calls.kept[i], calls.summarize, calls.refuseRecursion)
 	}
 	// The growth is known beforehand, so a tree of calls that explodes is refused at once.
 	for _, f := range calls.kept {
 		b.Charge(f.Pos, calls.nodes[f.Index].growth)
 	}
-	e := expander{callGraph: &calls}
+	e := expander{planner: &calls}
 	for _, f := range calls.kept {
 		if calls.nodes[f.Index].growth > 0 {
 			e.expand(f)
@@ -48,7 +49,8 @@ func Module(b *ir.Builder, library bool) {
 	}))
 }
 
-type callGraph struct {
+// planner decides which functions stay and which are inlined.
+type planner struct {
 	*ir.Builder
 	nodes []node // by function
 	kept  []*ir.Func
@@ -56,7 +58,7 @@ type callGraph struct {
 }
 
 type node struct {
-	entered, done, kept bool
+	kept bool
 	// inlined says that no call of the function stays.
 	inlined bool
 	// bound says that its code only means something inside the entry point, so its callers are bound too.
@@ -65,14 +67,14 @@ type node struct {
 	growth uint64
 }
 
-func (c *callGraph) keep(f *ir.Func) {
+func (c *planner) keep(f *ir.Func) {
 	if n := &c.nodes[f.Index]; !n.kept {
 		n.kept, c.kept = true, append(c.kept, f)
 	}
 }
 
 // keepAddressed keeps the functions whose addresses a constant holds.
-func (c *callGraph) keepAddressed(v ir.Value) {
+func (c *planner) keepAddressed(v ir.Value) {
 	if !v.IsConst() || c.Const(v).Holds&ir.HoldsGlobal == 0 || c.seen[v] {
 		return
 	}
@@ -86,7 +88,7 @@ func (c *callGraph) keepAddressed(v ir.Value) {
 }
 
 // callee is the defined function that an instruction of f calls, or nil.
-func (c *callGraph) callee(f *ir.Func, in *ir.Inst) *ir.Func {
+func (c *planner) callee(f *ir.Func, in *ir.Inst) *ir.Func {
 	if in.Op == ir.Call {
 		if callee := c.FuncOf(c.Base(f.Args(in)[0])); callee != nil && callee.Defined {
 			return callee
@@ -95,35 +97,17 @@ func (c *callGraph) callee(f *ir.Func, in *ir.Inst) *ir.Func {
 	return nil
 }
 
-// explore summarizes root and all that it calls, callees first.
-func (c *callGraph) explore(root *ir.Func) {
-	for stack := []*ir.Func{root}; len(stack) > 0; {
-		f := stack[len(stack)-1]
-		n := &c.nodes[f.Index]
-		if n.entered {
-			stack = stack[:len(stack)-1]
-			if !n.done {
-				c.summarize(f, n)
-			}
-			continue
-		}
-		n.entered = true
-		for _, in := range f.All {
-			switch callee := c.callee(f, in); {
-			case callee == nil || c.nodes[callee.Index].done:
-			case c.nodes[callee.Index].entered:
-				err := diag.New(diag.Unsupported, in.Pos, "%s is called recursively, which a shader cannot do", callee.Spelled())
-				err.Function, err.Source = f.Name, c.SourcePlace(f.Loc(in.Loc))
-				err.Raise()
-			default:
-				stack = append(stack, callee)
-			}
-		}
-	}
+func (c *planner) refuseRecursion(chain []*ir.Func, call callgraph.Call) {
+	caller := chain[len(chain)-1]
+	in := &caller.Insts[call.At]
+	err := diag.New(diag.Unsupported, in.Pos, "%s is called recursively, which a shader cannot do", call.Callee.Spelled())
+	err.Function, err.Source = caller.Name, c.SourcePlace(caller.Loc(in.Loc))
+	err.Raise()
 }
 
-func (c *callGraph) summarize(f *ir.Func, n *node) {
+func (c *planner) summarize(f *ir.Func) {
 	const saturated = 1 << 60
+	n := &c.nodes[f.Index]
 	for _, in := range f.All {
 		args := f.Args(in)
 		if callee := c.callee(f, in); callee != nil {
@@ -145,14 +129,13 @@ func (c *callGraph) summarize(f *ir.Func, n *node) {
 			n.bound = n.bound || c.binds(arg)
 		}
 	}
-	n.done = true
 	n.inlined = n.bound || f.Attrs.Has(ir.AlwaysInline) || f.IsEntry() || c.opaque(f.Result) ||
 		slices.ContainsFunc(f.Params, func(param ir.Value) bool { return c.opaque(f.Insts[param].Type) })
 }
 
 // binds reports whether an operand is the workgroup size, which is a constant of the entry point, or an
 // address in a variable that holds handles or pointers, which must end up in one function's registers.
-func (c *callGraph) binds(v ir.Value) bool {
+func (c *planner) binds(v ir.Value) bool {
 	for v.IsConst() && c.Const(v).Kind == ir.ConstExpr {
 		v = c.Const(v).Elems[0]
 	}
@@ -161,4 +144,4 @@ func (c *callGraph) binds(v ir.Value) bool {
 		g.Init == 0 && (strings.Contains(g.Name, "__spirv_BuiltInWorkgroupSize") || strings.Contains(g.Name, "get_local_size")))
 }
 
-func (c *callGraph) opaque(t ir.Type) bool { return c.Info(t).Traits&(ir.HasPointer|ir.HasHandle) != 0 }
+func (c *planner) opaque(t ir.Type) bool { return c.Info(t).Traits&(ir.HasPointer|ir.HasHandle) != 0 }

@@ -9,7 +9,7 @@ import (
 
 // expander inlines the calls of one function at a time.
 type expander struct {
-	*callGraph
+	*planner
 	graph    cfg.Graph
 	frames   []frame
 	replaced ir.Replacements

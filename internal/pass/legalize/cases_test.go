@@ -20,6 +20,9 @@ func (s shape) String() string { return s.of(fmt.Sprint("i", s.bits)) }
 // stored has whole bytes, so that no bit in memory is unspecified.
 func (s shape) stored() shape { return shape{s.lanes, (s.bits + 7) &^ 7} }
 
+// inWords has whole words. A shader stores anything less with atomics, which lavapipe is very slow to compile.
+func (s shape) inWords() shape { return shape{s.lanes, (s.bits + 31) &^ 31} }
+
 func (s shape) constant(n int) string {
 	if s.lanes == 0 {
 		return fmt.Sprint(n)
@@ -44,7 +47,7 @@ func (s shape) apply(code string) string {
 	var body strings.Builder
 	for i, name := range []string{"a", "b", "c"} {
 		fmt.Fprintf(&body, "%%p%s = getelementptr i8, ptr addrspace(1) %%in, i64 %d\n", name, i*operandBytes)
-		fmt.Fprintf(&body, "%%w%s = load %v, ptr addrspace(1) %%p%[1]s, align 1\n", name, s.stored())
+		fmt.Fprintf(&body, "%%w%s = load %v, ptr addrspace(1) %%p%[1]s, align 16\n", name, s.stored())
 		body.WriteString(s.stored().convert(name, "%w"+name, s))
 	}
 	if strings.Contains(code, "%d") {
@@ -53,8 +56,8 @@ func (s shape) apply(code string) string {
 	if strings.Contains(code, "%n") {
 		fmt.Fprintf(&body, "%%n = urem T %%c, %s\n", s.constant(s.bits))
 	}
-	body.WriteString(strings.ReplaceAll(code, "; ", "\n") + "\n" + s.convert("w", "%r", s.stored()))
-	fmt.Fprintf(&body, "store %v %%w, ptr addrspace(1) %%out, align 1\n", s.stored())
+	body.WriteString(strings.ReplaceAll(code, "; ", "\n") + "\n" + s.convert("w", "%r", s.inWords()))
+	fmt.Fprintf(&body, "store %v %%w, ptr addrspace(1) %%out, align 16\n", s.inWords())
 	return strings.NewReplacer("T", s.String(), "B", s.of("i1")).Replace(body.String())
 }
 
@@ -106,7 +109,16 @@ func integerCases(s shape) (bodies []string) {
 			bodies = append(bodies, s.apply(code))
 		}
 	}
-	return bodies
+	return append(bodies, s.unalignedCopy())
+}
+
+// unalignedCopy is a body with the accesses that apply avoids: at odd addresses, and to parts of words.
+func (s shape) unalignedCopy() string {
+	return fmt.Sprintf(`%%from = getelementptr i8, ptr addrspace(1) %%in, i64 1
+%%to = getelementptr i8, ptr addrspace(1) %%out, i64 3
+%%v = load %[1]v, ptr addrspace(1) %%from, align 1
+store %[1]v %%v, ptr addrspace(1) %%to, align 1
+`, s.stored())
 }
 
 // floatCases for a device have no subnormal operands, as Vulkan may flush those to zero.

@@ -2,7 +2,7 @@
 //
 // Each pass turns valid IR into valid IR that computes the same. A pass may use anything that a later
 // one removes: an intrinsic on i128 is expanded into plain operations on i128, and only then are those
-// cut into words. So the order of Passes matters, and no pass runs twice.
+// cut into words. So the order matters, and no pass runs twice.
 package legalize
 
 import (
@@ -15,28 +15,25 @@ import (
 
 // Pass is one step of legalization.
 type Pass struct {
-	Name    string
 	removes troubles
 	run     func(*Legalizer, *ir.Func)
 }
 
-// Constants comes first, before any pass over the whole module.
-var Constants = Pass{"constants", inConstants, (*Legalizer).constants}
-
-// Passes are the rest, in order.
-var Passes = [...]Pass{
-	{"freeze", inFreeze, (*Legalizer).freezes},
-	{"builtins", inCalls, (*Legalizer).calls},
-	{"intrinsics", inIntrinsics, (*Legalizer).intrinsics},
-	{"atomics", inAtomics, (*Legalizer).atomics},
-	{"allocas", inAllocas, (*Legalizer).allocas},
-	{"memory", inMemory, (*Legalizer).memory},
-	{"bfloat", inBFloat, (*Legalizer).bfloats},
-	{"vectors", inVectors, (*Legalizer).vectors},
-	{"wide", inIntegers, (*Legalizer).wide},
-	{"integers", inIntegers, (*Legalizer).integers},
-	{"forms", inForms, (*Legalizer).forms},
-}
+// The passes. Package pipeline has their order.
+var (
+	Constants  = Pass{inConstants, (*Legalizer).constants}
+	Freezes    = Pass{inFreeze, (*Legalizer).freezes}
+	Calls      = Pass{inCalls, (*Legalizer).calls}
+	Intrinsics = Pass{inIntrinsics, (*Legalizer).intrinsics}
+	Atomics    = Pass{inAtomics, (*Legalizer).atomics}
+	Allocas    = Pass{inAllocas, (*Legalizer).allocas}
+	Memory     = Pass{inMemory, (*Legalizer).memory}
+	BFloats    = Pass{inBFloat, (*Legalizer).bfloats}
+	Vectors    = Pass{inVectors, (*Legalizer).vectors}
+	Wide       = Pass{inIntegers, (*Legalizer).wide}
+	Integers   = Pass{inIntegers, (*Legalizer).integers}
+	Forms      = Pass{inForms, (*Legalizer).forms}
+)
 
 // troubles say which passes may have work in a function, so that the others can skip it.
 type troubles uint16

@@ -2,11 +2,11 @@ package legalize_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/llspv/llspv/internal/driver/pipeline"
-	"github.com/llspv/llspv/internal/pass/legalize"
 	"github.com/llspv/llspv/internal/test/lli"
 	"github.com/llspv/llspv/internal/test/testtool"
 )
@@ -40,10 +40,8 @@ func TestVectors(t *testing.T) { checkPasses(t, vectorCases()) }
 func checkPasses(t *testing.T, bodies []string) {
 	module := "target triple = \"spirv64\"\n" + functions(bodies)
 	var log, words bytes.Buffer
-	options := pipeline.Options{Log: &log, VerifyEach: true, PrintAfter: []string{"verify"}}
-	for _, pass := range legalize.Passes {
-		options.PrintAfter = append(options.PrintAfter, pass.Name)
-	}
+	passes := pipeline.PassNames()
+	options := pipeline.Options{Log: &log, VerifyEach: true, PrintAfter: passes[slices.Index(passes, "verify") : slices.Index(passes, "forms")+1]}
 	compiled, err := pipeline.Compile(t.Context(), []byte(module), &options)
 	if err != nil {
 		t.Fatalf("in %s: %s\n%s", err.Function, err.Message, err.Hint)

@@ -3,6 +3,7 @@ package legalize
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -105,7 +106,7 @@ func (l *Legalizer) wholeInMemory(t ir.Type) bool { return l.storable(t) || l.Ki
 
 func (l *Legalizer) loadParts(t ir.Type, base ir.Value, offset uint64, access ir.Access) ir.Value {
 	switch info := l.Info(t); {
-	case l.StoreSize(t) == 0 || l.IsTarget(t, "spirv.Padding"):
+	case l.StoreSize(t) == 0 || l.IsTarget(t, abi.PaddingType):
 		return l.Zero(t)
 	case l.wholeInMemory(t):
 		return l.Load(t, l.Offset(base, offset), access.At(offset))
@@ -126,7 +127,7 @@ func (l *Legalizer) loadParts(t ir.Type, base ir.Value, offset uint64, access ir
 
 func (l *Legalizer) storeParts(x, base ir.Value, offset uint64, access ir.Access) {
 	switch t := l.TypeOf(x); {
-	case l.StoreSize(t) == 0 || l.IsTarget(t, "spirv.Padding"):
+	case l.StoreSize(t) == 0 || l.IsTarget(t, abi.PaddingType):
 	case l.wholeInMemory(t):
 		l.Store(x, l.Offset(base, offset), access.At(offset))
 	case l.hasMembersInBytes(t):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/pass/builtin"
@@ -38,7 +39,7 @@ func Prepare(x *ir.Interner, t *target.Target) *Shared {
 		case "llvm.global_ctors", "llvm.global_dtors":
 			checkStructors(x, t, g)
 		}
-		if which, ok := builtin.VariableNamed(g.Name); ok && g.Init == 0 {
+		if which, ok := abi.VariableNamed(g.Name); ok && g.Init == 0 {
 			if s.variables == nil {
 				s.variables = map[*ir.Global]spirv.BuiltIn{}
 			}
@@ -89,8 +90,7 @@ func checkStructors(x *ir.Interner, t *target.Target, list *ir.Global) {
 				mode = spirv.ModeFinalizer
 			}
 			f.Kernel = true
-			x.Named = append(x.Named, ir.NamedMeta{Name: "spirv.ExecutionMode",
-				Nodes: []ir.Meta{x.NewTuple(ir.MetaOf(f.Value), ir.MetaOf(x.Word(uint32(mode))))}})
+			abi.AddMode(x, f, mode)
 		case t.IsOpenCL():
 			diag.Refuse(list.Pos, "%s in %s cannot be made an entry point", f.Spelled(), list.Name)
 		}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/flow"
+	"github.com/llspv/llspv/internal/pass/unify"
 	"github.com/llspv/llspv/internal/target"
 )
 
@@ -47,7 +47,7 @@ func (s sources) space() uint32 {
 
 type relocation struct {
 	*Legalizer
-	classes *flow.Classes
+	classes *unify.Classes
 	sources []sources
 	// held is what a ptr in memory or in an aggregate becomes.
 	held  ir.Type
@@ -58,7 +58,7 @@ type relocation struct {
 
 type stray struct {
 	*ir.Global
-	class flow.Class
+	class unify.Class
 }
 
 // Relocate moves the variables of address space 0. A constant goes to the constant space, and a function
@@ -66,7 +66,7 @@ type stray struct {
 // and the pointers that mix them with the stack become generic.
 func (l *Legalizer) Relocate() {
 	r := relocation{Legalizer: l, types: map[ir.Type]ir.Type{}, old: map[ir.Value]stray{}}
-	r.classes = flow.Analyze(l.Interner, flow.Options{Memory: true, Builtin: func(f *ir.Func) bool { return l.builtinOf[f] != nil }})
+	r.classes = unify.Analyze(l.Interner, unify.Options{Memory: true, Builtin: func(f *ir.Func) bool { return l.builtinOf[f] != nil }})
 	r.findSources()
 	r.held = l.Pointer(r.spaceOf(r.classes.Memory()))
 
@@ -94,10 +94,10 @@ func (l *Legalizer) Relocate() {
 	for i, f := range l.Funcs {
 		r.apply(f, &plans[i])
 	}
-	flow.Resign(l.Interner)
+	unify.Resign(l.Interner)
 }
 
-func (r *relocation) spaceOf(class flow.Class) uint32 { return r.sources[class].space() }
+func (r *relocation) spaceOf(class unify.Class) uint32 { return r.sources[class].space() }
 
 func (r *relocation) findSources() {
 	c := r.classes
@@ -141,7 +141,7 @@ func (r *relocation) findSources() {
 	for _, f := range r.Funcs {
 		r.sourcesIn(f)
 	}
-	r.sources[flow.None] = 0
+	r.sources[unify.None] = 0
 }
 
 func (r *relocation) sourcesIn(f *ir.Func) {
@@ -241,7 +241,7 @@ type plan struct {
 
 func (r *relocation) plan(f *ir.Func) plan {
 	c := r.classes
-	typeIn := func(class flow.Class, t ir.Type) ir.Type {
+	typeIn := func(class unify.Class, t ir.Type) ir.Type {
 		if t == ir.Ptr {
 			return r.Pointer(r.spaceOf(class))
 		}
@@ -253,7 +253,7 @@ func (r *relocation) plan(f *ir.Func) plan {
 	}
 	for v, in := range f.All {
 		p.values[v] = typeIn(c.Of(f, v), in.Type)
-		if c.Slot(f, v) != flow.None {
+		if c.Slot(f, v) != unify.None {
 			p.slots[v] = typeIn(c.Slot(f, v), ir.Ptr)
 		}
 		for i, arg := range f.Args(in) {

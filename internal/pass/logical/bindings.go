@@ -5,14 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/builtin"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
-
-const bufferType = "spirv.VulkanBuffer"
 
 // binding names a resource, or an array of them.
 type binding struct {
@@ -108,11 +106,11 @@ func (m *module) traceHandle(in *ir.Inst, args []ir.Value) set {
 func (m *module) newResource(b binding, name string) *root {
 	r := &root{name: name, binding: &b, space: target.Constant, content: b.handle}
 	info := m.Info(b.handle)
-	switch image, isImage := builtin.ImageOf(m.Module, b.handle); {
+	switch image, isImage := abi.ImageOf(m.Module, b.handle); {
 	case isImage:
-		r.image, r.content = &image, m.Target("spirv.Image", []ir.Type{m.channelType(image)}, info.Ints...)
+		r.image, r.content = &image, m.Target(abi.ImageType, []ir.Type{m.channelType(image)}, info.Ints...)
 		r.pinned, r.readOnly = true, image.Fetched
-	case info.Name == bufferType:
+	case info.Name == abi.BufferType:
 		if len(info.Fields) != 1 || len(info.Ints) != 2 {
 			diag.Fail(m.Pos, "%s needs a type, a storage class, and whether it is writable", m.TypeName(b.handle))
 		}

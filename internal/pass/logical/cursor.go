@@ -3,6 +3,7 @@ package logical
 import (
 	"sort"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 )
 
@@ -41,7 +42,7 @@ const (
 func (m *module) settle(c cursor, t ir.Type) (cursor, match) {
 	info, size := m.Info(t), int64(m.StoreSize(t))
 	composite := info.IsAggregate() || info.Kind == ir.KindVector
-	if m.IsTarget(t, paddingType) {
+	if m.IsTarget(t, abi.PaddingType) {
 		return c, nowhere
 	}
 	for {

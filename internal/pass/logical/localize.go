@@ -1,6 +1,7 @@
 package logical
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/target"
 )
@@ -16,7 +17,7 @@ func Localize(b *ir.Builder, t *target.Target) {
 			local[g.Value] = true
 		}
 	}
-	buffers, _ := b.NamedNodes("hlsl.cbs")
+	buffers, _ := b.NamedNodes(abi.ConstantBuffers)
 	for _, node := range buffers {
 		delete(local, b.Node(node).At(0).Const())
 	}

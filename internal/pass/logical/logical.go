@@ -20,22 +20,6 @@ import (
 	"github.com/llspv/llspv/internal/target"
 )
 
-// The target types and the attachment that tell package emit what LLVM IR cannot say.
-const (
-	// StructType has its members as type parameters. Its integers are StructFlags, then the members' offsets.
-	StructType = "spirv.OffsetStruct"
-	// ArrayType has its element as a type parameter. Its integers are the length and the stride, or zero for none.
-	ArrayType = "spirv.StridedArray"
-	// Capabilities is attached to a variable, and lists those that its uses need.
-	Capabilities = "spirv.Capabilities"
-)
-
-// StructFlags are the first integer of a StructType.
-const (
-	Block = 1 << iota
-	NonWritable
-)
-
 // Unshared does an atomic instruction with plain accesses. Of expected and operand, those that it lacks are zero.
 type Unshared func(in *ir.Inst, pointer, expected, operand ir.Value) ir.Value
 

@@ -3,6 +3,7 @@ package logical
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 )
@@ -87,7 +88,7 @@ func (m *module) lowerReference(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case in.Is(ir.ResourcePointer) || in.Is(ir.ResourceBase):
 		inside := *m.place(args[0])
 		inside.at = m.elementOffset(in, args, true)
-		if len(args) > 1 && !m.IsTarget(m.TypeOf(args[0]), bufferType) {
+		if len(args) > 1 && !m.IsTarget(m.TypeOf(args[0]), abi.BufferType) {
 			inside.texel = m.Resize(args[1], ir.I32, true)
 		}
 		m.places[v] = &inside

@@ -3,6 +3,7 @@ package logical
 import (
 	"math"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -206,7 +207,7 @@ func (m *module) compare(pred ir.Pred, a, b *place) ir.Value {
 func (m *module) isHandle(t ir.Type) bool {
 	if info := m.Info(t); info.Kind == ir.KindTarget {
 		switch info.Name {
-		case bufferType, "spirv.Image", "spirv.SignedImage", "spirv.Sampler", "spirv.SampledImage":
+		case abi.BufferType, abi.ImageType, abi.SignedImageType, abi.SamplerType, abi.SampledImageType:
 			return true
 		}
 	}

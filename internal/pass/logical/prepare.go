@@ -1,6 +1,7 @@
 package logical
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -61,7 +62,7 @@ func (m *module) plainAccess(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value 
 			m.Mark(v, ir.Volatile)
 		}
 	case ir.UpdateCounter:
-		if info := m.Info(m.TypeOf(args[0])); info.Name != bufferType || len(info.Fields) != 1 || info.Fields[0] != ir.I32 {
+		if info := m.Info(m.TypeOf(args[0])); info.Name != abi.BufferType || len(info.Fields) != 1 || info.Fields[0] != ir.I32 {
 			diag.Refuse(in.Pos, "llvm.%v takes a counter's handle, and not %s", in.Intrinsic(), m.TypeName(m.TypeOf(args[0])))
 		}
 		update := ir.Inst{Op: ir.AtomicRMW, Type: ir.I32, Align: ir.AlignOf(4), Order: ir.Monotonic, Scope: spirv.ScopeDevice}

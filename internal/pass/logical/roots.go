@@ -1,9 +1,9 @@
 package logical
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/builtin"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
@@ -27,7 +27,7 @@ type root struct {
 	// A resource has a binding, the number that it gets in its set, and perhaps an image.
 	binding *binding
 	number  uint32
-	image   *builtin.Image
+	image   *abi.Image
 	// A member of a constant buffer lies in parent, base bytes in.
 	parent *root
 	base   int64
@@ -81,9 +81,9 @@ func (r *root) layout() layout {
 
 func (r *root) blockFlags() uint32 {
 	if r.readOnly && r.space == target.StorageBuffer {
-		return Block | NonWritable
+		return abi.Block | abi.NonWritable
 	}
-	return Block
+	return abi.Block
 }
 
 func (m *module) globalRoot(g *ir.Global) *root {
@@ -118,7 +118,7 @@ func (m *module) globalRoot(g *ir.Global) *root {
 }
 
 func hasDecoration(m *ir.Module, g *ir.Global, d spirv.Decoration) bool {
-	_, found := builtin.DecorationOf(m, g.Attached, d)
+	_, found := abi.DecorationOf(m, g.Attached, d)
 	return found
 }
 
@@ -130,7 +130,7 @@ type constantMember struct {
 
 func constantMembers(m *ir.Module) map[*ir.Global]constantMember {
 	members := map[*ir.Global]constantMember{}
-	buffers, _ := m.NamedNodes("hlsl.cbs")
+	buffers, _ := m.NamedNodes(abi.ConstantBuffers)
 	for _, ref := range buffers {
 		node := m.Node(ref)
 		handle := m.GlobalOf(node.At(0).Const())
@@ -160,7 +160,7 @@ func (m *module) holder(r *root) *root {
 	parent := m.roots[handles[0]]
 	types, offsets := m.fieldsOf(m.declaredShape(parent).source)
 	for i, t := range types {
-		if m.IsTarget(t, paddingType) {
+		if m.IsTarget(t, abi.PaddingType) {
 			continue
 		}
 		member.ordinal--
@@ -198,7 +198,7 @@ func (m *module) isBoolInput(r *root) bool {
 	if r.space != target.Input || m.Kind(r.content) != ir.KindInt || !ir.StandardWidth(uint32(8*m.Info(r.content).Size)) {
 		return false
 	}
-	which, ok := builtin.DecorationOf(m.Module, r.global.Attached, spirv.DecorationBuiltIn)
+	which, ok := abi.DecorationOf(m.Module, r.global.Attached, spirv.DecorationBuiltIn)
 	return ok && (which == uint32(spirv.BuiltInFrontFacing) || which == uint32(spirv.BuiltInHelperInvocation) ||
 		which == uint32(spirv.BuiltInFullyCoveredEXT))
 }

@@ -5,13 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 )
 
 const (
-	paddingType = "spirv.Padding"
-	layoutType  = "spirv.Layout"
 	// unbounded is the size of what ends in a run-time array.
 	unbounded = 1 << 60
 )
@@ -74,12 +73,12 @@ func (m *module) newShape(t ir.Type, l layout) *shape {
 		s = *m.shapeOf(m.Vector(2, ir.I32), l)
 	case elem != 0:
 		s = m.arrayShape(m.shapeOf(elem, l), length, stride, l)
-	case info.Kind == ir.KindStruct || m.IsTarget(t, layoutType):
+	case info.Kind == ir.KindStruct || m.IsTarget(t, abi.LayoutType):
 		return m.structShape(t, l, 0)
 	case info.Kind == ir.KindArray:
 		s = m.arrayShape(m.shapeOf(info.Elem, l), int64(info.Len), int64(m.Info(info.Elem).Size), l)
 		s.dense = s.elem != nil && s.elem.dense && s.elem.source == info.Elem
-	case m.IsTarget(t, paddingType):
+	case m.IsTarget(t, abi.PaddingType):
 	case info.Kind == ir.KindTarget:
 		s = shape{t: t, dense: true, opaque: true, grain: 4}
 	case info.Kind == ir.KindVector && m.Bits(t)%8 == 0 && m.shapeOf(info.Elem, l).size*8 == int64(m.Bits(t)):
@@ -113,7 +112,7 @@ func (m *module) paddedArray(t ir.Type) (elem ir.Type, length, stride int64) {
 	array := m.Info(info.Fields[0])
 	padded := m.Info(array.Elem)
 	if padded.Kind != ir.KindStruct || len(padded.Fields) != 2 || padded.Fields[0] != info.Fields[1] ||
-		!m.IsTarget(padded.Fields[1], paddingType) || info.Offsets[1] != array.Size {
+		!m.IsTarget(padded.Fields[1], abi.PaddingType) || info.Offsets[1] != array.Size {
 		return 0, 0, 0
 	}
 	return info.Fields[1], int64(array.Len) + 1, int64(padded.Size)
@@ -147,14 +146,14 @@ func (m *module) arrayShape(elem *shape, length, stride int64, l layout) shape {
 	if l == uniform && length == 1 {
 		stride = int64(ir.AlignUp(uint64(stride), 16))
 	}
-	s.t = m.Target(ArrayType, []ir.Type{elem.t}, m.word(length), m.word(stride))
+	s.t = m.Target(abi.ArrayType, []ir.Type{elem.t}, m.word(length), m.word(stride))
 	return s
 }
 
 func (m *module) runtimeArray(elem *shape) *shape {
 	s := m.arrayShape(elem, 1, elem.size, explicit)
 	if s.t != 0 {
-		s.t, s.size, s.length = m.Target(ArrayType, []ir.Type{elem.t}, 0, m.word(elem.size)), unbounded, 0
+		s.t, s.size, s.length = m.Target(abi.ArrayType, []ir.Type{elem.t}, 0, m.word(elem.size)), unbounded, 0
 	}
 	return &s
 }
@@ -187,7 +186,7 @@ func (m *module) structShape(t ir.Type, l layout, flags uint32) *shape {
 	same, dense, end := m.Kind(t) == ir.KindStruct, true, int64(0)
 	for i, member := range types {
 		s := m.shapeOf(member, l)
-		if info := m.Info(member); flags&Block != 0 && l == explicit && i == len(types)-1 && info.Kind == ir.KindArray && info.Len == 0 {
+		if info := m.Info(member); flags&abi.Block != 0 && l == explicit && i == len(types)-1 && info.Kind == ir.KindArray && info.Len == 0 {
 			s = m.runtimeArray(m.shapeOf(info.Elem, l))
 		}
 		same = same && s.t == member && s.source == member
@@ -217,7 +216,7 @@ func (m *module) joined(fields []field, size int64, l layout, flags uint32) *sha
 		types[i], ints = f.t, append(ints, m.word(f.offset))
 		s.widths, s.grain, s.opaque = s.widths|f.widths, lowestBit(f.offset|f.grain, s.grain), s.opaque || f.opaque
 	}
-	s.t = m.Target(StructType, types, ints...)
+	s.t = m.Target(abi.StructType, types, ints...)
 	if l == implicit {
 		s.t = m.Struct(false, types...)
 	}
@@ -226,8 +225,8 @@ func (m *module) joined(fields []field, size int64, l layout, flags uint32) *sha
 
 // blockShape is that of a whole buffer: its struct, or a struct around anything else.
 func (m *module) blockShape(t ir.Type, l layout, flags uint32) *shape {
-	if m.Kind(t) != ir.KindStruct && !m.IsTarget(t, layoutType) {
+	if m.Kind(t) != ir.KindStruct && !m.IsTarget(t, abi.LayoutType) {
 		t = m.Struct(true, t)
 	}
-	return m.structShape(t, l, flags|Block)
+	return m.structShape(t, l, flags|abi.Block)
 }

@@ -3,6 +3,7 @@ package logical
 import (
 	"math/bits"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/target"
@@ -69,7 +70,7 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 		}
 		holder.read = holder.read || a.reads
 		r.escaped = r.escaped || r.owner != nil && r.owner != m.f
-		r.inFragment = r.inFragment || r.space == target.Input && InFragment(m.f)
+		r.inFragment = r.inFragment || r.space == target.Input && m.f.InFragment
 		at := m.aligned(f.at.after(after), m.promisedAlign(r, a))
 		switch grain := lowestBit(at.fixed|at.stride, m.shapeOf(a.t, implicit).grain); {
 		case a.whole && (r.atomic == 0 || r.atomic == a.t || r.space == target.StorageBuffer):
@@ -141,7 +142,7 @@ func (m *module) fits(c cursor, t ir.Type, a access) bool {
 		half, size := m.halfOf(t)
 		return size >= 4 && m.fits(c, half, a) && m.fits(c.after(size), half, a)
 	case nowhere, unknown:
-		return m.IsTarget(t, paddingType)
+		return m.IsTarget(t, abi.PaddingType)
 	}
 	return true
 }

@@ -3,15 +3,15 @@ package logical
 import (
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/builtin"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
 
 // channelType is the sampled type that Vulkan has for an image's scalars.
-func (m *module) channelType(image builtin.Image) ir.Type {
+func (m *module) channelType(image abi.Image) ir.Type {
 	switch image.Sampled {
 	case ir.Half, ir.Float:
 		return ir.Float
@@ -49,7 +49,7 @@ func channels(format string) (count int) {
 }
 
 // texelLanes is the number of integer coordinates of a texel. A cube's layers and faces share the third.
-func texelLanes(image *builtin.Image) int { return min(3, image.Coordinates()) }
+func texelLanes(image *abi.Image) int { return min(3, image.Coordinates()) }
 
 // coordinates cuts or pads x, which may be missing, to that many.
 func (m *module) coordinates(x ir.Value, count int) ir.Value {

@@ -3,6 +3,7 @@ package logical
 import (
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -28,7 +29,7 @@ func (m *module) lowerResourceCall(in *ir.Inst, args []ir.Value) ir.Value {
 			return m.converted(m.fetch(r, p, m.Resize(args[1], ir.I32, true), args[2], m.Resize(args[3], ir.I32, true)), in.Type)
 		}
 		sampler := m.place(args[1])
-		if !r.image.Fetched || r.image.Multisampled || r.image.Dim == spirv.DimBuffer || !m.IsTarget(m.TypeOf(args[1]), "spirv.Sampler") {
+		if !r.image.Fetched || r.image.Multisampled || r.image.Dim == spirv.DimBuffer || !m.IsTarget(m.TypeOf(args[1]), abi.SamplerType) {
 			diag.Fail(in.Pos, "llvm.%v takes a texture that can be sampled, and a sampler", in.Intrinsic())
 		}
 		return m.dispatch(sampler, in.Type, func(s *root) ir.Value {
@@ -96,7 +97,7 @@ func (m *module) dimensions(r *root, p *place, name string, args []ir.Value) ir.
 func (m *module) sampledImage(image *root, p *place, sampler *root, q *place) ir.Value {
 	info := m.Info(image.content)
 	parts := [...]ir.Value{m.handle(image, p), m.handle(sampler, q)}
-	made := m.Pure(spirv.OpSampledImage, m.Target("spirv.SampledImage", info.Fields, info.Ints...), parts[:]...)
+	made := m.Pure(spirv.OpSampledImage, m.Target(abi.SampledImageType, info.Fields, info.Ints...), parts[:]...)
 	return m.diverging(made, (m.F.Insts[parts[0]].Flags|m.F.Insts[parts[1]].Flags)&ir.NonUniform != 0)
 }
 

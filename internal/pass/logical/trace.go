@@ -3,6 +3,7 @@ package logical
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/target"
@@ -162,7 +163,7 @@ func (m *module) origin(v ir.Value, in *ir.Inst, args []ir.Value) fact {
 // elementOffset is where in a buffer the pointer lies that an intrinsic gives.
 func (m *module) elementOffset(in *ir.Inst, args []ir.Value, compute bool) offset {
 	handle := m.Info(m.TypeOf(args[0]))
-	if in.Is(ir.ResourceBase) || handle.Name != bufferType || len(handle.Fields) == 0 {
+	if in.Is(ir.ResourceBase) || handle.Name != abi.BufferType || len(handle.Fields) == 0 {
 		return offset{}
 	}
 	content := handle.Fields[0]
@@ -173,7 +174,7 @@ func (m *module) elementOffset(in *ir.Inst, args []ir.Value, compute bool) offse
 		return offset{fixed: int64(index * m.Info(info.Elem).Size)}
 	case info.Kind == ir.KindArray:
 		return m.scaled(args[1], int64(m.Info(info.Elem).Size), compute)
-	case info.Kind == ir.KindStruct || m.IsTarget(content, layoutType):
+	case info.Kind == ir.KindStruct || m.IsTarget(content, abi.LayoutType):
 		if _, offsets := m.fieldsOf(content); known && index < uint64(len(offsets)) {
 			return offset{fixed: int64(offsets[index])}
 		}

@@ -4,9 +4,9 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/builtin"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
@@ -49,7 +49,7 @@ func (m *module) viewOf(r *root, word ir.Type) view {
 		}
 	}
 	if r.arrayed() {
-		t = m.Target(ArrayType, []ir.Type{t}, r.binding.count, 0)
+		t = m.Target(abi.ArrayType, []ir.Type{t}, r.binding.count, 0)
 	}
 	switch {
 	case r.local != 0 && r.owner.Insts[r.local].Op == ir.Param:
@@ -170,7 +170,7 @@ func (r *root) require(c spirv.Capability) {
 // decorate attaches the decorations and the capabilities of one of r's variables.
 func (m *module) decorate(g *ir.Global, r *root, s *shape) {
 	add := func(d spirv.Decoration, operands ...ir.Meta) {
-		g.Attached = append(g.Attached, builtin.Decoration(m.Interner, d, operands...))
+		g.Attached = append(g.Attached, abi.Decoration(m.Interner, d, operands...))
 	}
 	if r.binding != nil {
 		add(spirv.DecorationDescriptorSet, ir.MetaOf(m.Word(r.binding.set)))
@@ -193,7 +193,7 @@ func (m *module) decorate(g *ir.Global, r *root, s *shape) {
 		needs = append(needs, ir.MetaOf(m.Word(uint32(c))))
 	}
 	if needs != nil {
-		g.Attached = append(g.Attached, ir.Attachment{Kind: Capabilities, Node: m.NewTuple(needs...)})
+		g.Attached = append(g.Attached, ir.Attachment{Kind: abi.Capabilities, Node: m.NewTuple(needs...)})
 	}
 }
 

@@ -8,7 +8,10 @@
 // Summarize and Apply work on one function, in parallel; Solve stands between them.
 package pointee
 
-import "github.com/llspv/llspv/internal/ir"
+import (
+	"github.com/llspv/llspv/internal/base/unionfind"
+	"github.com/llspv/llspv/internal/ir"
+)
 
 // rank is the strength of evidence.
 type rank uint8
@@ -93,7 +96,7 @@ func Solve(x *ir.Interner, summaries []Summary) {
 		s := &summaries[i]
 		for n, t := range s.types {
 			if t == 0 {
-				s.types[n] = sets.best[sets.find(first[i]+int32(n))]
+				s.types[n] = sets.best[sets.Find(first[i]+int32(n))]
 			}
 		}
 		if x.Kind(f.Result) == ir.KindPointer {
@@ -110,33 +113,22 @@ func Solve(x *ir.Interner, summaries []Summary) {
 // sets is a union-find structure whose roots hold the best type offered to any member.
 type sets struct {
 	*ir.Module
-	parent []int32
-	best   []ir.Type
+	unionfind.Sets[int32]
+	best []ir.Type
 }
 
 func newSets(m *ir.Module, count int) sets {
-	s := sets{m, make([]int32, count), make([]ir.Type, count)}
-	for i := range s.parent {
-		s.parent[i] = int32(i)
-	}
-	return s
-}
-
-func (s *sets) find(n int32) int32 {
-	for ; s.parent[n] != n; n = s.parent[n] {
-		s.parent[n] = s.parent[s.parent[n]]
-	}
-	return n
+	return sets{m, unionfind.New[int32](count), make([]ir.Type, count)}
 }
 
 func (s *sets) join(a, b int32) {
-	a, b = s.find(a), s.find(b)
-	s.parent[b] = a
+	a, b = s.Find(a), s.Find(b)
+	s.Merge(a, b)
 	s.offer(a, s.best[b])
 }
 
 func (s *sets) offer(n int32, t ir.Type) {
-	if best := &s.best[s.find(n)]; s.CompareTypes(t, *best) > 0 {
+	if best := &s.best[s.Find(n)]; s.CompareTypes(t, *best) > 0 {
 		*best = t
 	}
 }
@@ -161,7 +153,7 @@ func (s *Summary) Apply(b *ir.Builder, f *ir.Func) {
 			if arg.IsLocal() && f.Insts[arg].Type != t || b.GlobalOf(arg) != nil {
 				b.Before(f, from, func() {
 					view := ir.Inst{Op: ir.GEP, Type: t}
-					view.SetElem(Of(b.Module, t))
+					view.SetElem(b.Pointee(t))
 					arg = b.Emit(view, arg)
 				})
 				f.Operands(phi)[i] = arg
@@ -169,26 +161,4 @@ func (s *Summary) Apply(b *ir.Builder, f *ir.Func) {
 		}
 	}
 	*s = Summary{}
-}
-
-// Of is what a pointer type points to.
-func Of(m *ir.Module, pointer ir.Type) ir.Type {
-	if t := m.Info(pointer).Elem; t != 0 {
-		return t
-	}
-	return ir.I8
-}
-
-// Stride is the number of bytes that a GEP steps by, if it says nothing else of what lies there; or else zero.
-func Stride(m *ir.Module, gep *ir.Inst, args []ir.Value) uint64 {
-	if len(args) != 2 {
-		return 0
-	}
-	if gep.Elem() == ir.I8 {
-		return 1
-	}
-	if info := m.Info(gep.Elem()); info.Kind == ir.KindArray && info.Elem == ir.I8 {
-		return info.Len
-	}
-	return 0
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/builtin"
 	"github.com/llspv/llspv/internal/spirv"
 )
 
@@ -103,7 +103,7 @@ func (s *Summarizer) pointeeNamed(name string) ir.Type {
 		return 0
 	}
 	scalar, lanes, _ := strings.Cut(name, " __attribute__((ext_vector_type(")
-	t, _ := builtin.TypeNamed(s.Interner, scalar+strings.TrimRight(lanes, ")"))
+	t, _ := abi.TypeNamed(s.Interner, scalar+strings.TrimRight(lanes, ")"))
 	if s.Info(t).Traits&(ir.HasBool|ir.HasBFloat|ir.Unnatural) != 0 {
 		return 0
 	}
@@ -172,7 +172,7 @@ func (s *Summarizer) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 
 func (s *Summarizer) gep(in *ir.Inst, args []ir.Value) pointee {
 	base := s.pointee(args[0])
-	if Stride(s.Module, in, args) == 0 {
+	if s.Stride(in, args) == 0 {
 		s.note(base, pointee{t: in.Elem()}, used)
 		return pointee{t: s.Indexed(in.Elem(), args[min(2, len(args)):])}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/ir/cfg"
 	"github.com/llspv/llspv/internal/spirv"
@@ -212,7 +213,7 @@ func (s *structurizer) isPlainLatch(latch, header ir.Block) bool {
 }
 
 func (s *structurizer) isHinted(b ir.Block) bool {
-	return s.F.Attachments(s.F.Terminator(b)).Find("hlsl.controlflow.hint") != 0
+	return s.F.Attachments(s.F.Terminator(b)).Find(abi.BranchHint) != 0
 }
 
 // closedRegion extends a region, which starts with a latch, by the paths from first to it. It is nil

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv/internal/driver/pipeline"
-	"github.com/llspv/llspv/internal/pass/inline"
+	"github.com/llspv/llspv/internal/pass/mem2reg"
 	"github.com/llspv/llspv/internal/pass/structure"
 	"github.com/llspv/llspv/internal/test/lli"
 	"github.com/llspv/llspv/internal/test/testtool"
@@ -39,7 +39,7 @@ const entry = `define void @main() convergent "hlsl.shader"="compute" "hlsl.numt
 // as before, and the module must compile to a valid one.
 func checkMeaning(t *testing.T, module string) string {
 	b := lli.Read(t, module)
-	lli.Each(t, b, inline.Promote)
+	lli.Each(t, b, mem2reg.Promote)
 	lli.Each(t, b, structure.Run)
 	printed := b.Print()
 	before, after := lli.Run(t, runnable(module), "-force-interpreter"), lli.Run(t, runnable(printed), "-force-interpreter")
@@ -89,7 +89,7 @@ func BenchmarkRun(b *testing.B) {
 				for b.Loop() {
 					b.StopTimer()
 					builder := lli.Read(b, module+hints)
-					lli.Each(b, builder, inline.Promote)
+					lli.Each(b, builder, mem2reg.Promote)
 					b.StartTimer()
 					for _, f := range builder.Funcs {
 						structure.Run(builder, f)

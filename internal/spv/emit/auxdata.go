@@ -3,6 +3,7 @@ package emit
 import (
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -76,7 +77,7 @@ func (e *emitter) auxAttributes(id spirv.ID, attrs *ir.Attrs) {
 // auxMetadata keeps the attachments that are lists of strings and numbers.
 func (e *emitter) auxMetadata(op spirv.Op, id spirv.ID, attached ir.Attachments) {
 	for _, a := range attached {
-		if n := e.Node(a.Node); e.isFlat(n) && !strings.HasPrefix(a.Kind, "spirv.") {
+		if n := e.Node(a.Node); e.isFlat(n) && !strings.HasPrefix(a.Kind, abi.TypePrefix) {
 			operands := []spirv.ID{id, e.w.String(a.Kind)}
 			for ref := range n.Elements {
 				if ref.IsString() {

@@ -1,8 +1,10 @@
 package emit
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/ir/callgraph"
 	"github.com/llspv/llspv/internal/spirv"
 )
 
@@ -56,7 +58,7 @@ func (e *emitter) checkUnstructured() {
 }
 
 func (e *emitter) selectionControl(branch ir.Value) spirv.Word {
-	switch e.IntOf(e.Node(e.f.Attachments(branch).Find("hlsl.controlflow.hint")).At(1)) {
+	switch e.IntOf(e.Node(e.f.Attachments(branch).Find(abi.BranchHint)).At(1)) {
 	case 1:
 		return spirv.SelectionDontFlatten
 	case 2:
@@ -85,7 +87,7 @@ func (e *emitter) call(v ir.Value, in *ir.Inst, args []ir.Value) {
 		e.indirectCall(v, in, args)
 		return
 	}
-	e.current.callees = append(e.current.callees, int32(callee.Index))
+	e.calls.Add(e.f, callgraph.Call{Callee: callee})
 	e.current.unfused = e.current.unfused || !callee.Defined
 	if callee.IsEntry() {
 		e.mu.Lock()

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -97,7 +98,7 @@ func (e *emitter) decorateAccuracy(id spirv.ID, attached ir.Attachments) {
 func (e *emitter) decorateAttached(on decorated, attached ir.Attachments) {
 	for _, a := range attached {
 		switch {
-		case a.Kind == "spirv.Decorations":
+		case a.Kind == abi.Decorations:
 			e.decorateListed(on, a.Node)
 		case a.Kind == "io_pipe_id" && e.offers(spirv.DecorationIOPipeStorageALTERA):
 			e.w.DecorateIn(on.draft, on.id, spirv.DecorationIOPipeStorageALTERA, spirv.AppendLiteral(nil, e.numberAt(a.Node, 0))...)

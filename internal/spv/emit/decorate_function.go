@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -78,7 +79,7 @@ func (e *emitter) decorateByStrings(id spirv.ID, attrs *ir.Attrs) {
 
 func (e *emitter) decorateParam(f *ir.Func, i int, t ir.Type, id spirv.ID) {
 	of := func(kind string) ir.Meta { return e.Node(f.Attached.Find(kind)).At(i) }
-	e.decorateListed(decorated{e.w.Open(), id, spirv.OpFunctionParameter, t}, of("spirv.ParameterDecorations"))
+	e.decorateListed(decorated{e.w.Open(), id, spirv.OpFunctionParameter, t}, of(abi.ParameterDecorations))
 	if e.t.IsVulkan() {
 		return
 	}

@@ -1,8 +1,8 @@
 package emit
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/pointee"
 	"github.com/llspv/llspv/internal/spirv"
 )
 
@@ -44,14 +44,14 @@ func (e *emitter) appendMemoryOperands(words []spirv.Word, v ir.Value, in *ir.In
 // has for that operand, or the pointer itself if it has none. Each control ends in its operand's number.
 func (e *emitter) cacheControlled(pointer spirv.ID, t ir.Type, operand int, attached ir.Attachments) spirv.ID {
 	controlled := pointer
-	for ref := range e.Node(attached.Find("spirv.DecorationCacheControlINTEL")).Elements {
+	for ref := range e.Node(attached.Find(abi.CacheControls)).Elements {
 		n := e.Node(ref)
 		if n.Len() < 2 || e.numberAt(ref, n.Len()-1) != uint32(operand) || e.t.IsVulkan() || !e.t.Has(spirv.CapCacheControlsINTEL) {
 			continue
 		}
 		if controlled == pointer {
 			controlled = e.w.NewID()
-			operands := []spirv.Word{e.typeID(pointee.Of(e.Module, t)), pointer, e.word(0)}
+			operands := []spirv.Word{e.typeID(e.Pointee(t)), pointer, e.word(0)}
 			if !e.untyped {
 				operands = operands[1:]
 			}

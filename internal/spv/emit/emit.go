@@ -13,6 +13,7 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/ir/callgraph"
 	"github.com/llspv/llspv/internal/ir/cfg"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
@@ -33,7 +34,9 @@ type shared struct {
 	// marksWraps is whether nsw and nuw can be written.
 	marksWraps bool
 	functions  []function // by index
-	debug      debugShared
+	// calls leads from a function to those that it calls or takes the address of.
+	calls *callgraph.Graph
+	debug debugShared
 
 	mu sync.Mutex
 	// globalIDs has the globals that were named; undefined lists those that wait for their definition.
@@ -45,8 +48,6 @@ type shared struct {
 type function struct {
 	params []ir.Type
 	chunk  *spirv.Chunk
-	// callees are the functions that it calls or takes the address of.
-	callees []int32
 	// unfused is whether it has a multiplication that may not be fused, or calls what is not known.
 	unfused bool
 	// branchesAt is the place of a choice or a loop in it, if it has one.
@@ -82,7 +83,7 @@ type emitter struct {
 // New starts the module of the workers' interners. The functions' signatures must be final.
 func New(t *target.Target, workers []*ir.Interner) *Module {
 	funcs := workers[0].Funcs
-	m := &Module{shared: &shared{t: t, out: spirv.NewModule(&t.Env), functions: make([]function, len(funcs)),
+	m := &Module{shared: &shared{t: t, out: spirv.NewModule(&t.Env), functions: make([]function, len(funcs)), calls: callgraph.New(funcs),
 		untyped: t.IsPhysical() && t.Uses(spirv.KHR_untyped_pointers), globalIDs: make(map[*ir.Global]spirv.ID, len(funcs))}}
 	for i, f := range funcs {
 		params := make([]ir.Type, len(f.Params))

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -15,7 +16,7 @@ type entry struct {
 
 // entryPoints wraps the kernels that are called too, as an entry point must not be.
 func (e *emitter) entryPoints() (entries []entry, wrappers []*spirv.Chunk) {
-	unfused := e.reaching(func(i int) bool { return e.functions[i].unfused })
+	unfused := e.calls.Reaching(func(f *ir.Func) bool { return e.functions[f.Index].unfused })
 	for i, f := range e.Funcs {
 		if !f.IsEntry() {
 			continue
@@ -30,29 +31,6 @@ func (e *emitter) entryPoints() (entries []entry, wrappers []*spirv.Chunk) {
 	return entries, wrappers
 }
 
-// reaching tells, by function, whether has is true of it or of any function that it leads to.
-func (e *emitter) reaching(has func(function int) bool) []bool {
-	reaches, callers := make([]bool, len(e.functions)), make([][]int32, len(e.functions))
-	var pending []int32
-	for i := range e.functions {
-		for _, callee := range e.functions[i].callees {
-			callers[callee] = append(callers[callee], int32(i))
-		}
-		reaches[i] = has(i)
-		if reaches[i] {
-			pending = append(pending, int32(i))
-		}
-	}
-	for i := 0; i < len(pending); i++ {
-		for _, caller := range callers[pending[i]] {
-			if !reaches[caller] {
-				reaches[caller], pending = true, append(pending, caller)
-			}
-		}
-	}
-	return reaches
-}
-
 // head writes the memory model, the entry points and their modes. It comes last, when the version is known.
 func (e *emitter) head(entries []entry, exported []spirv.ID) *spirv.Chunk {
 	e.memoryModel()
@@ -65,7 +43,7 @@ func (e *emitter) head(entries []entry, exported []spirv.ID) *spirv.Chunk {
 		e.blaming(func() {
 			model := spirv.Word(spirv.ModelKernel)
 			if e.t.IsVulkan() {
-				model = e.shaderModel(entry.f)
+				model = abi.ShaderModel(entry.f)
 			}
 			e.w.Emit(spirv.OpEntryPoint, interfaceOf(spirv.AppendString([]spirv.Word{model, entry.id}, entry.f.Name), entry.f)...)
 		})
@@ -79,15 +57,17 @@ func (e *emitter) head(entries []entry, exported []spirv.ID) *spirv.Chunk {
 
 func (e *emitter) memoryModel() {
 	addressing, memory := spirv.Word(spirv.AddressingPhysical64), spirv.Word(spirv.MemoryModelOpenCL)
+	if e.t.IsLogical() {
+		addressing = spirv.AddressingLogical
+	} else if e.t.Bits == 32 {
+		addressing = spirv.AddressingPhysical32
+	}
 	if e.t.IsVulkan() {
-		addressing, memory = spirv.AddressingLogical, spirv.MemoryModelGLSL450
+		memory = spirv.MemoryModelGLSL450
 		e.w.Require(spirv.CapShader, "a shader")
 	} else {
 		e.w.Require(spirv.CapKernel, "a kernel")
 		e.w.Keep(e.w.Import(spirv.OpenCLStd))
-	}
-	if e.t.IsPhysical() && e.t.Bits == 32 {
-		addressing = spirv.AddressingPhysical32
 	}
 	if e.t.VulkanModel && e.t.IsVulkan() {
 		memory = spirv.MemoryModelVulkan
@@ -100,7 +80,8 @@ func (e *emitter) memoryModel() {
 func (e *emitter) interfaces() func(words []spirv.Word, entry *ir.Func) []spirv.Word {
 	variablesOf, listsAll := e.out.Variables(), e.out.Version() >= 4
 	own := make([][]spirv.ID, len(e.functions))
-	reaches := e.reaching(func(i int) bool {
+	reaches := e.calls.Reaching(func(f *ir.Func) bool {
+		i := f.Index
 		if chunk := e.functions[i].chunk; chunk != nil {
 			variablesOf(chunk, func(id spirv.ID, storage spirv.StorageClass) {
 				if listsAll || storage == spirv.StorageInput || storage == spirv.StorageOutput {
@@ -110,22 +91,16 @@ func (e *emitter) interfaces() func(words []spirv.Word, entry *ir.Func) []spirv.
 		}
 		return len(own[i]) > 0
 	})
-	visitedBy, listedBy := make([]*ir.Func, len(e.functions)), map[spirv.ID]*ir.Func{}
-	var pending []int32
+	listedBy := map[spirv.ID]*ir.Func{}
 	return func(words []spirv.Word, entry *ir.Func) []spirv.Word {
-		pending, visitedBy[entry.Index] = append(pending[:0], int32(entry.Index)), entry
-		for i := 0; i < len(pending); i++ {
-			for _, id := range own[pending[i]] {
+		e.calls.Walk(entry, func(f *ir.Func) bool {
+			for _, id := range own[f.Index] {
 				if listedBy[id] != entry {
 					listedBy[id], words = entry, append(words, id)
 				}
 			}
-			for _, callee := range e.functions[pending[i]].callees {
-				if reaches[callee] && visitedBy[callee] != entry {
-					visitedBy[callee], pending = entry, append(pending, callee)
-				}
-			}
-		}
+			return reaches[f.Index]
+		})
 		return words
 	}
 }

@@ -3,9 +3,9 @@ package emit
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/pointee"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
@@ -36,7 +36,7 @@ func (e *emitter) irregular(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 	case spirv.OpSpecConstantComposite:
 		e.specComposite(v, in, args)
 	case spirv.OpGenericCastToPtrExplicit:
-		e.result(v, in, op, e.address(args[0], pointee.Of(e.Module, in.Type)), spirv.Word(e.storage(e.Space(in.Type))))
+		e.result(v, in, op, e.address(args[0], e.Pointee(in.Type)), spirv.Word(e.storage(e.Space(in.Type))))
 	case spirv.OpAbortKHR:
 		e.w.Emit(op, e.valueType(e.typeOf(args[0])), e.operand(args[0]))
 		e.ended = true
@@ -101,7 +101,7 @@ func (e *emitter) idOperand(op spirv.Op, args []ir.Value, i int) spirv.ID {
 	case e.untyped && e.isPointer(e.typeOf(arg)) && needsPointee(op):
 		return e.typedPointer(arg)
 	case i == 0 && e.t.IsPhysical() && op.Info().Class == spirv.ClassAtomic && e.isPointer(e.typeOf(arg)):
-		return e.atomicAddress(arg, pointee.Of(e.Module, e.typeOf(arg)))
+		return e.atomicAddress(arg, e.Pointee(e.typeOf(arg)))
 	default:
 		return e.operand(arg)
 	}
@@ -162,12 +162,12 @@ func (e *emitter) namesLevel(operands []ir.Value) bool {
 
 // accessChain follows the indices through whatever the pointer points to, which may be a cooperative matrix.
 func (e *emitter) accessChain(v ir.Value, in *ir.Inst, args []ir.Value) {
-	op, t := in.SPIRV(), pointee.Of(e.Module, e.typeOf(args[0]))
+	op, t := in.SPIRV(), e.Pointee(e.typeOf(args[0]))
 	hasElement, indices := op == spirv.OpPtrAccessChain || op == spirv.OpInBoundsPtrAccessChain, args[1:]
 	// An optimizer removes the GEP that leads to a struct's first member.
 	for inner := t; len(indices) == 1 && !hasElement && e.Kind(inner) == ir.KindStruct && e.Info(inner).Count() > 0; {
 		inner = e.Info(inner).Fields[0]
-		if e.IsTarget(inner, "spirv.CooperativeMatrixKHR") {
+		if e.IsTarget(inner, abi.CooperativeMatrixType) {
 			t = inner
 		}
 	}

@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"slices"
-
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -34,8 +32,8 @@ func (e *emitter) function(f *ir.Func) {
 		e.debugFunctionEnd()
 	})
 	e.w.Reuse(f.Release())
-	slices.Sort(e.current.callees)
-	e.current.callees, e.current.chunk = slices.Compact(e.current.callees), e.w.Finish()
+	e.calls.Compact(f)
+	e.current.chunk = e.w.Finish()
 	e.current = nil
 }
 

@@ -1,9 +1,9 @@
 package emit
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/builtin"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
@@ -41,7 +41,7 @@ func (e *emitter) variable(g *ir.Global) {
 	if g.Constant {
 		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationConstant)
 	}
-	if which, ok := builtin.VariableNamed(g.Name); ok && g.Init == 0 {
+	if which, ok := abi.VariableNamed(g.Name); ok && g.Init == 0 {
 		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationBuiltIn, spirv.Word(which))
 	}
 	e.decorateAlignment(&d, spirv.Self, g.Align)

@@ -3,9 +3,9 @@ package emit
 import (
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/builtin"
 	"github.com/llspv/llspv/internal/spirv"
 )
 
@@ -13,20 +13,20 @@ import (
 func (e *emitter) handleType(t ir.Type) spirv.ID {
 	info := e.Info(t)
 	switch info.Name {
-	case builtin.EncodedType:
+	case abi.EncodedType:
 		return e.encodedType(t, info)
-	case "spirv.Type":
+	case abi.NumberedType:
 		return e.numberedType(t, info)
-	case "spirv.SignedImage":
-		return e.typeID(e.Target("spirv.Image", info.Fields, info.Ints...))
+	case abi.SignedImageType:
+		return e.typeID(e.Target(abi.ImageType, info.Fields, info.Ints...))
 	}
-	name, ok := strings.CutPrefix(info.Name, "spirv.")
+	name, ok := strings.CutPrefix(info.Name, abi.TypePrefix)
 	instruction := spirv.Core.Lookup("Type" + name)
 	if !ok || instruction == nil || !instruction.Op.IsHandleType() {
 		diag.Refuse(e.Pos, "%s has no form in SPIR-V", e.TypeName(t))
 	}
 	if op := instruction.Op; op == spirv.OpTypeSampledImage || op == spirv.OpTypeVmeImageINTEL {
-		return e.w.Declare(op, 0, e.typeID(e.Target("spirv.Image", info.Fields, info.Ints...)))
+		return e.w.Declare(op, 0, e.typeID(e.Target(abi.ImageType, info.Fields, info.Ints...)))
 	}
 	var types []spirv.ID
 	for _, field := range info.Fields {
@@ -122,9 +122,9 @@ func (e *emitter) numberedType(t ir.Type, info *ir.TypeInfo) spirv.ID {
 	var words []spirv.Word
 	for _, field := range info.Fields {
 		switch operand := e.Info(field); {
-		case e.IsTarget(field, "spirv.Literal"):
+		case e.IsTarget(field, abi.LiteralType):
 			words = literals(words, operand.Ints)
-		case !e.IsTarget(field, "spirv.IntegralConstant"):
+		case !e.IsTarget(field, abi.IntegralConstantType):
 			words = append(words, e.typeID(field))
 		case len(operand.Fields) != 1 || e.Kind(operand.Fields[0]) != ir.KindInt || len(operand.Ints) == 0:
 			diag.Fail(e.Pos, "%s must have an integer type and a value", e.TypeName(field))
@@ -142,7 +142,7 @@ func (e *emitter) numberedType(t ir.Type, info *ir.TypeInfo) spirv.ID {
 // handleHasNull reports whether OpConstantNull can be of the target type of that name.
 func handleHasNull(name string) bool {
 	switch name {
-	case "spirv.Event", "spirv.DeviceEvent", "spirv.Queue", "spirv.ReserveId", "spirv.CooperativeMatrixKHR":
+	case abi.EventType, abi.DeviceEventType, abi.QueueType, abi.ReserveIDType, abi.CooperativeMatrixType:
 		return true
 	}
 	return false

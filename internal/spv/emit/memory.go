@@ -5,7 +5,6 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/pointee"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
@@ -64,7 +63,7 @@ func (e *emitter) gep(v ir.Value, in *ir.Inst, args []ir.Value) {
 	}
 	elem, indices := in.Elem(), args[1:]
 	var few [8]ir.Value
-	if stride := pointee.Stride(e.Module, in, args); stride != 0 && !e.untyped {
+	if stride := e.Stride(in, args); stride != 0 && !e.untyped {
 		elem, indices = e.retraced(in, args[0], args[1], stride, few[:0])
 	}
 	if len(indices) == 0 {
@@ -98,7 +97,7 @@ func (e *emitter) baseType(elem ir.Type) spirv.ID {
 
 // retraced finds a GEP with the fewest casts around it that adds index times stride bytes to base.
 func (e *emitter) retraced(in *ir.Inst, base, index ir.Value, stride uint64, path []ir.Value) (ir.Type, []ir.Value) {
-	from, to := pointee.Of(e.Module, e.typeOf(base)), pointee.Of(e.Module, in.Type)
+	from, to := e.Pointee(e.typeOf(base)), e.Pointee(in.Type)
 	count, known := e.Signed(index)
 	if known && count > -1<<30 && count < 1<<30 && stride < 1<<30 {
 		offset := count * int64(stride)
@@ -175,7 +174,7 @@ func (e *emitter) spaceCasts(from, to uint32) (steps []spaceCast) {
 }
 
 func (e *emitter) spaceCast(v ir.Value, in *ir.Inst, source ir.Value) {
-	to := pointee.Of(e.Module, in.Type)
+	to := e.Pointee(in.Type)
 	id, steps := e.address(source, to), e.spaceCasts(e.Space(e.typeOf(source)), e.Space(in.Type))
 	if len(steps) == 0 {
 		e.same(v, in, id)

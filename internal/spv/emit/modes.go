@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -122,7 +123,7 @@ func (e *emitter) listedModes() map[*ir.Func][]*ir.Node {
 	listed := map[*ir.Func][]*ir.Node{}
 	for _, named := range e.Named {
 		for _, ref := range named.Nodes {
-			if n := e.Node(ref); named.Name == "spirv.ExecutionMode" && n.Len() >= 2 {
+			if n := e.Node(ref); named.Name == abi.ExecutionModes && n.Len() >= 2 {
 				f := e.FuncOf(e.Base(n.At(0).Const()))
 				listed[f] = append(listed[f], n)
 			}

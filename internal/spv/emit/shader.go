@@ -1,10 +1,9 @@
 package emit
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/builtin"
-	"github.com/llspv/llspv/internal/pass/logical"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
@@ -12,13 +11,13 @@ import (
 // shaderType declares a target type.
 func (e *emitter) shaderType(t ir.Type) spirv.ID {
 	switch info := e.Info(t); info.Name {
-	case logical.StructType:
+	case abi.StructType:
 		return e.offsetStruct(t, info)
-	case logical.ArrayType:
+	case abi.ArrayType:
 		return e.stridedArray(t, info)
-	case "spirv.Padding":
+	case abi.PaddingType:
 		return e.w.Declare(spirv.OpTypeStruct, 0)
-	case "spirv.Image":
+	case abi.ImageType:
 		e.requireImage(t)
 	}
 	return e.handleType(t)
@@ -35,12 +34,12 @@ func (e *emitter) offsetStruct(t ir.Type, info *ir.TypeInfo) spirv.ID {
 	}
 	var d spirv.Draft
 	flags := info.Ints[0]
-	if flags&logical.Block != 0 {
+	if flags&abi.Block != 0 {
 		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationBlock)
 	}
 	for i, offset := range info.Ints[1:] {
 		e.w.DecorateMember(&d, i, spirv.DecorationOffset, spirv.AppendLiteral(nil, offset)...)
-		if flags&logical.NonWritable != 0 {
+		if flags&abi.NonWritable != 0 {
 			e.w.DecorateMember(&d, i, spirv.DecorationNonWritable)
 		}
 	}
@@ -64,7 +63,7 @@ func (e *emitter) stridedArray(t ir.Type, info *ir.TypeInfo) spirv.ID {
 
 // requireImage declares what the grammar cannot tell from any one of an image type's operands.
 func (e *emitter) requireImage(t ir.Type) {
-	image, ok := builtin.ImageOf(e.Module, t)
+	image, ok := abi.ImageOf(e.Module, t)
 	if !ok {
 		return
 	}
@@ -92,7 +91,7 @@ func (e *emitter) shaderVariable(g *ir.Global) {
 		diag.Refuse(g.Pos, "%s is defined elsewhere, which only a library can have", g.Spelled())
 	}
 	e.decorateLinkage(&d, spirv.Self, g, g.Init != 0)
-	for c := range e.Node(g.Attached.Find(logical.Capabilities)).Elements {
+	for c := range e.Node(g.Attached.Find(abi.Capabilities)).Elements {
 		if spirv.KindCapability.Enumerant(uint32(e.IntOf(c))) == nil {
 			diag.Fail(g.Pos, "%d is no capability that SPIR-V knows", e.IntOf(c))
 		}
@@ -113,14 +112,14 @@ func (e *emitter) shaderBuiltIn(which spirv.BuiltIn, t ir.Type) spirv.ID {
 		if g.Type != t || e.Space(e.Const(g.Value).Type) != target.Input {
 			continue
 		}
-		if own, ok := builtin.DecorationOf(e.Module, g.Attached, spirv.DecorationBuiltIn); ok && own == uint32(which) {
+		if own, ok := abi.DecorationOf(e.Module, g.Attached, spirv.DecorationBuiltIn); ok && own == uint32(which) {
 			return e.globalID(g)
 		}
 	}
 	var d spirv.Draft
 	e.w.NameIn(&d, spirv.Self, "__spirv_BuiltIn"+which.String())
 	e.w.DecorateIn(&d, spirv.Self, spirv.DecorationBuiltIn, spirv.Word(which))
-	if e.ScalarKind(t) == ir.KindInt && t != ir.I1 && logical.InFragment(e.f) {
+	if e.ScalarKind(t) == ir.KindInt && t != ir.I1 && e.f.InFragment {
 		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationFlat)
 	}
 	return e.w.DeclareDraft(&d, spirv.OpVariable, e.pointerType(spirv.StorageInput, t), spirv.Word(spirv.StorageInput))

@@ -5,7 +5,6 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/pointee"
 	"github.com/llspv/llspv/internal/spirv"
 )
 
@@ -44,7 +43,7 @@ func (e *emitter) declareType(t ir.Type) spirv.ID {
 	case ir.KindFloat:
 		return e.floatType(t)
 	case ir.KindPointer:
-		return e.pointerType(e.storage(info.Space), pointee.Of(e.Module, t))
+		return e.pointerType(e.storage(info.Space), e.Pointee(t))
 	case ir.KindVector:
 		return e.vectorType(e.typeID(info.Elem), info.Len)
 	case ir.KindArray:

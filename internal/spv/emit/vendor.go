@@ -5,7 +5,7 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/pass/pointee"
+	"github.com/llspv/llspv/internal/ir/callgraph"
 	"github.com/llspv/llspv/internal/spirv"
 )
 
@@ -22,7 +22,7 @@ func (e *emitter) functionPointer(f *ir.Func, t ir.Type) spirv.ID {
 		diag.Fail(e.Pos, "%s has no address", f.Spelled())
 	}
 	if e.current != nil {
-		e.current.callees = append(e.current.callees, int32(f.Index))
+		e.calls.Add(e.f, callgraph.Call{Callee: f})
 	}
 	own := e.PointerTo(e.Space(t), e.FuncType(f.Result, e.functions[f.Index].params, false))
 	id := e.w.Declare(spirv.OpConstantFunctionPointerINTEL, e.typeID(own), e.globalID(f.Global))
@@ -92,6 +92,6 @@ func (e *emitter) pointerVector(array ir.Value, elem ir.Type) spirv.ID {
 // typedPointer is a pointer operand for an instruction that takes its type from the pointee, where pointers have none.
 func (e *emitter) typedPointer(pointer ir.Value) spirv.ID {
 	t := e.typeOf(pointer)
-	typed := e.w.Declare(spirv.OpTypePointer, 0, spirv.Word(e.storage(e.Space(t))), e.typeID(pointee.Of(e.Module, t)))
+	typed := e.w.Declare(spirv.OpTypePointer, 0, spirv.Word(e.storage(e.Space(t))), e.typeID(e.Pointee(t)))
 	return e.w.Value(spirv.OpBitcast, typed, e.operand(pointer))
 }

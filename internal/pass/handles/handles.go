@@ -1,28 +1,30 @@
-package upgrade
+// Package handles gives images, samplers, events and the like their types where clang 15 and 16 wrote a bare ptr.
+// What they are survives only in builtins' names and in kernels' metadata, and spreads from there.
+package handles
 
 import (
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/pass/builtin"
-	"github.com/llspv/llspv/internal/pass/flow"
+	"github.com/llspv/llspv/internal/pass/unify"
 )
 
-// Handles gives images, samplers, events and the like their types where clang 15 and 16 wrote a bare ptr.
-// What they are survives only in builtins' names and in kernels' metadata, and spreads from there.
-type Handles struct {
+// Pass is the work on one module.
+type Pass struct {
 	x        *ir.Interner
 	builtins []*builtin.Builtin
 	// known has, by function, the handle types of the result and then of the parameters; nil if there are none.
 	known   [][]ir.Type
-	classes *flow.Classes
-	types   map[flow.Class]ir.Type
+	classes *unify.Classes
+	types   map[unify.Class]ir.Type
 }
 
-// FindHandles looks at the functions' heads, and returns nil if the module needs no upgrade.
-func FindHandles(x *ir.Interner, builtins []*builtin.Builtin) *Handles {
-	h := &Handles{x: x, builtins: builtins}
+// Find looks at the functions' heads, and returns nil if the module needs no upgrade.
+func Find(x *ir.Interner, builtins []*builtin.Builtin) *Pass {
+	h := &Pass{x: x, builtins: builtins}
 	// Bitcode keeps a kernel's metadata in its body, which has not been read yet.
 	h.findKnown()
 	if h.known == nil && !strings.HasPrefix(x.Producer, "LLVM15.") && !strings.HasPrefix(x.Producer, "LLVM16.") {
@@ -31,7 +33,7 @@ func FindHandles(x *ir.Interner, builtins []*builtin.Builtin) *Handles {
 	return h
 }
 
-func (h *Handles) findKnown() {
+func (h *Pass) findKnown() {
 	for i, f := range h.x.Funcs {
 		for slot, t := range handlesOf(h.x, f, h.builtins[i]) {
 			declared := f.Result
@@ -71,21 +73,21 @@ func handlesOf(x *ir.Interner, f *ir.Func, b *builtin.Builtin) func(yield func(i
 				name = text("kernel_arg_type", i)
 			}
 			if strings.HasSuffix(name, "_t") || strings.Contains(qualifiers, "pipe") {
-				yield(i+1, builtin.HandleOfKernelArg(x, name, text("kernel_arg_access_qual", i), qualifiers))
+				yield(i+1, abi.HandleOfKernelArg(x, name, text("kernel_arg_access_qual", i), qualifiers))
 			}
 		}
 	}
 }
 
 // Run changes the module, whose bodies must all have been read.
-func (h *Handles) Run() {
+func (h *Pass) Run() {
 	h.findKnown()
 	if h.known == nil {
 		return
 	}
 	x := h.x
-	h.classes = flow.Analyze(x, flow.Options{Casts: true, Builtin: func(f *ir.Func) bool { return h.builtins[f.Index] != nil }})
-	h.types = map[flow.Class]ir.Type{}
+	h.classes = unify.Analyze(x, unify.Options{Casts: true, Builtin: func(f *ir.Func) bool { return h.builtins[f.Index] != nil }})
+	h.types = map[unify.Class]ir.Type{}
 	for i, f := range x.Funcs {
 		for slot, t := range h.known[i] {
 			if slot == 0 {
@@ -108,19 +110,19 @@ func (h *Handles) Run() {
 	for _, change := range changes {
 		change()
 	}
-	flow.Resign(x)
+	unify.Resign(x)
 }
 
-func (h *Handles) note(class flow.Class, t ir.Type, pos diag.Pos) {
+func (h *Pass) note(class unify.Class, t ir.Type, pos diag.Pos) {
 	if known := h.types[class]; known != 0 && t != 0 && known != t {
 		diag.Fail(pos, "one pointer is used both as %s and as %s", h.x.TypeName(known), h.x.TypeName(t))
 	}
-	if class != flow.None && t != 0 {
+	if class != unify.None && t != 0 {
 		h.types[class] = t
 	}
 }
 
-func (h *Handles) noteCall(f *ir.Func, v ir.Value, in *ir.Inst) {
+func (h *Pass) noteCall(f *ir.Func, v ir.Value, in *ir.Inst) {
 	args := f.Args(in)
 	callee := h.x.FuncOf(args[0])
 	if callee == nil || callee.Index < 0 {
@@ -135,8 +137,8 @@ func (h *Handles) noteCall(f *ir.Func, v ir.Value, in *ir.Inst) {
 	}
 }
 
-func (h *Handles) retype(f *ir.Func, changes []func()) []func() {
-	set := func(place *ir.Type, class flow.Class) {
+func (h *Pass) retype(f *ir.Func, changes []func()) []func() {
+	set := func(place *ir.Type, class unify.Class) {
 		if t := h.types[class]; t != 0 {
 			changes = append(changes, func() { *place = t })
 		}

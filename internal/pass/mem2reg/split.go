@@ -1,4 +1,4 @@
-package inline
+package mem2reg
 
 import (
 	"math/big"

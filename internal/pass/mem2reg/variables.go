@@ -1,8 +1,9 @@
-package inline
+package mem2reg
 
 import (
 	"sort"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 )
 
@@ -104,7 +105,7 @@ func (p *promoter) empty(t ir.Type) bool {
 	for p.Kind(t) == ir.KindArray && p.Info(t).Len > 0 {
 		t = p.Info(t).Elem
 	}
-	return p.Info(t).Size == 0 || p.IsTarget(t, "spirv.Padding")
+	return p.Info(t).Size == 0 || p.IsTarget(t, abi.PaddingType)
 }
 
 // eachPart yields the parts of a t at offset, and reports whether yield was true for all.

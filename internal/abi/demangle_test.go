@@ -1,4 +1,4 @@
-package builtin
+package abi
 
 import (
 	"slices"
@@ -49,18 +49,11 @@ func FuzzDemangle(f *testing.F) {
 	for _, seed := range manglings[:len(manglings)-1] {
 		f.Add(seed.mangled)
 	}
-	f.Add("_Z36intel_sub_group_avc_fme_initialize_x30ocl_intel_sub_group_avc_ime__t")
-	f.Add("_Z20__spirv_SampledImagePU3AS1K34__spirv_Image__float_1_1_0_0_0_0_0PU3AS1K15__spirv_Sampler")
-	f.Add("__spirv_ConvertFToU_Ruchar2_sat_rtz")
 	f.Fuzz(func(t *testing.T, mangled string) {
 		name, params, ok := Demangle(mangled)
 		if !ok && name != mangled || ok && (name == "" || !strings.Contains(mangled, name)) || len(params) > len(mangled) {
 			t.Fatalf("%q is %q with %d parameters", mangled, name, len(params))
 		}
-		if b := Lookup(mangled); b != nil {
-			if handles := b.Handles(ir.NewModule(len(mangled)).NewInterner(), len(params)); len(handles) > 1+len(params) {
-				t.Fatalf("%q has %d handles for %d parameters", mangled, len(handles), len(params))
-			}
-		}
+
 	})
 }

@@ -1,4 +1,5 @@
-package inline
+// Package mem2reg turns a function's variables into SSA values. Vulkan cannot keep pointers or handles in memory.
+package mem2reg
 
 import (
 	"slices"

@@ -1,4 +1,4 @@
-package builtin
+package abi
 
 import (
 	"github.com/llspv/llspv/internal/ir"
@@ -8,7 +8,7 @@ import (
 // DecorationOf finds a decoration among attachments, and gives its first operand if that is a number.
 func DecorationOf(m *ir.Module, attached ir.Attachments, d spirv.Decoration) (operand uint32, found bool) {
 	for _, a := range attached {
-		if a.Kind != "spirv.Decorations" {
+		if a.Kind != Decorations {
 			continue
 		}
 		for ref := range m.Node(a.Node).Elements {
@@ -18,4 +18,10 @@ func DecorationOf(m *ir.Module, attached ir.Attachments, d spirv.Decoration) (op
 		}
 	}
 	return 0, false
+}
+
+// Decoration is the attachment that asks for a decoration.
+func Decoration(x *ir.Interner, d spirv.Decoration, operands ...ir.Meta) ir.Attachment {
+	decoration := x.NewTuple(append([]ir.Meta{ir.MetaOf(x.Word(uint32(d)))}, operands...)...)
+	return ir.Attachment{Kind: Decorations, Node: x.NewTuple(decoration)}
 }

@@ -1,8 +1,11 @@
-// Package flow finds the pointers of a module that must have one type, because they meet in a phi,
+// Package unify finds the pointers of a module that must have one type, because they meet in a phi,
 // a comparison, a call or a variable. A pass that changes the type of one changes its whole class.
-package flow
+package unify
 
-import "github.com/llspv/llspv/internal/ir"
+import (
+	"github.com/llspv/llspv/internal/base/unionfind"
+	"github.com/llspv/llspv/internal/ir"
+)
 
 // Class is a set of pointers.
 type Class int32
@@ -13,7 +16,7 @@ const None Class = 0
 // Classes is a union-find over a module's values. Constant expressions must have been expanded.
 type Classes struct {
 	*ir.Interner
-	parent  []Class
+	sets    unionfind.Sets[Class]
 	first   []Class // by function: its result, which its values follow
 	globals map[ir.Value]Class
 	slots   map[Class]Class // by alloca: what it holds, if only loads and stores of it as a whole use it
@@ -38,10 +41,7 @@ func Analyze(x *ir.Interner, options Options) *Classes {
 		c.first = append(c.first, count)
 		count += Class(len(f.Insts))
 	}
-	c.parent = make([]Class, count)
-	for i := range c.parent {
-		c.parent[i] = Class(i)
-	}
+	c.sets = unionfind.New[Class](int(count))
 	for _, f := range x.Funcs {
 		x.Poll()
 		c.findSlots(f)
@@ -53,29 +53,16 @@ func Analyze(x *ir.Interner, options Options) *Classes {
 }
 
 // Count is above every class.
-func (c *Classes) Count() int { return len(c.parent) }
-
-func (c *Classes) add() Class {
-	c.parent = append(c.parent, Class(len(c.parent)))
-	return c.parent[len(c.parent)-1]
-}
-
-func (c *Classes) find(n Class) Class {
-	for c.parent[n] != n {
-		c.parent[n] = c.parent[c.parent[n]]
-		n = c.parent[n]
-	}
-	return n
-}
+func (c *Classes) Count() int { return len(c.sets) }
 
 func (c *Classes) Join(a, b Class) {
 	if a != None && b != None {
-		a, b = c.find(a), c.find(b)
-		c.parent[max(a, b)] = min(a, b)
+		a, b = c.sets.Find(a), c.sets.Find(b)
+		c.sets.Merge(min(a, b), max(a, b))
 	}
 }
 
-func (c *Classes) Memory() Class { return c.find(memory) }
+func (c *Classes) Memory() Class { return c.sets.Find(memory) }
 
 // Of is the class of an operand of f, or of a global.
 func (c *Classes) Of(f *ir.Func, v ir.Value) Class {
@@ -85,7 +72,7 @@ func (c *Classes) Of(f *ir.Func, v ir.Value) Class {
 	case c.GlobalOf(v) == nil:
 		return None
 	case c.globals[v] == None:
-		c.globals[v] = c.add()
+		c.globals[v] = c.sets.Add()
 	}
 	return c.ofType(c.Const(v).Type, c.globals[v])
 }
@@ -96,7 +83,7 @@ func (c *Classes) Result(f *ir.Func) Class { return c.ofType(f.Result, c.first[f
 func (c *Classes) ofType(t ir.Type, n Class) Class {
 	switch {
 	case !c.options.Memory && c.Kind(t) == ir.KindPointer, t == ir.Ptr:
-		return c.find(n)
+		return c.sets.Find(n)
 	case c.options.Memory && c.Scalar(t) == ir.Ptr:
 		return c.Memory()
 	}
@@ -108,14 +95,14 @@ func (c *Classes) Slot(f *ir.Func, alloca ir.Value) Class {
 	if !alloca.IsLocal() {
 		return None
 	}
-	return c.find(c.slots[c.first[f.Index]+Class(alloca)])
+	return c.sets.Find(c.slots[c.first[f.Index]+Class(alloca)])
 }
 
 func (c *Classes) findSlots(f *ir.Func) {
 	first := c.first[f.Index]
 	for v, in := range f.All {
 		if in.Op == ir.Alloca && c.Kind(in.Elem()) == ir.KindPointer && c.ofType(in.Elem(), memory) != None {
-			c.slots[first+Class(v)] = c.add()
+			c.slots[first+Class(v)] = c.sets.Add()
 		}
 	}
 	for _, in := range f.All {

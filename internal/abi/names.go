@@ -1,0 +1,83 @@
+// Package abi holds what the readers, the passes and emit must agree on: manglings, handle types,
+// entry points, and every name that one stage leaves for another.
+package abi
+
+import (
+	"strings"
+
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
+)
+
+// TypePrefix starts the name of each target type, and of all metadata that is about SPIR-V.
+const TypePrefix = "spirv."
+
+// The target types that front ends write. Most are named after the instruction that declares them.
+const (
+	ImageType             = "spirv.Image"
+	SignedImageType       = "spirv.SignedImage"
+	SampledImageType      = "spirv.SampledImage"
+	SamplerType           = "spirv.Sampler"
+	EventType             = "spirv.Event"
+	DeviceEventType       = "spirv.DeviceEvent"
+	QueueType             = "spirv.Queue"
+	ReserveIDType         = "spirv.ReserveId"
+	PipeType              = "spirv.Pipe"
+	CooperativeMatrixType = "spirv.CooperativeMatrixKHR"
+	VMEImageType          = "spirv.VmeImageINTEL"
+	BufferType            = "spirv.VulkanBuffer"
+	PaddingType           = ir.PaddingType
+	LayoutType            = ir.LayoutType
+	// NumberedType gives an opcode and its operands, of which some are a LiteralType or an IntegralConstantType.
+	NumberedType         = ir.NumberedType
+	LiteralType          = "spirv.Literal"
+	IntegralConstantType = "spirv.IntegralConstant"
+)
+
+// The target types with which passes tell emit what LLVM IR cannot say.
+const (
+	// EncodedType has a type T and an encoding: it is T with floats of that encoding in place of its bytes.
+	EncodedType = "spirv.Encoded"
+	// StructType has its members as type parameters. Its integers are its flags, then the members' offsets.
+	StructType = "spirv.OffsetStruct"
+	// ArrayType has its element as a type parameter. Its integers are the length and the stride, or zero for none.
+	ArrayType = "spirv.StridedArray"
+)
+
+// The flags of a StructType.
+const (
+	Block = 1 << iota
+	NonWritable
+)
+
+// The kinds of attachments.
+const (
+	Decorations          = ir.DecorationsKind
+	ParameterDecorations = "spirv.ParameterDecorations"
+	CacheControls        = ir.CacheControlsKind
+	BranchHint           = ir.BranchHintKind
+	// Capabilities is attached to a variable, and lists those that its uses need.
+	Capabilities = "spirv.Capabilities"
+)
+
+// The module's named lists.
+const (
+	ExecutionModes  = "spirv.ExecutionMode"
+	ConstantBuffers = "hlsl.cbs"
+)
+
+// AVCPrefix starts the functions and types of Intel's motion estimation.
+const AVCPrefix = "intel_sub_group_avc_"
+
+// VariableNamed is the built-in that a global of that name stands for.
+func VariableNamed(name string) (spirv.BuiltIn, bool) {
+	name, ok := strings.CutPrefix(name, "__spirv_BuiltIn")
+	if !ok {
+		return 0, false
+	}
+	name, _, _ = strings.Cut(name, ".")
+	if e := spirv.KindBuiltIn.Lookup(name); e != nil {
+		return spirv.BuiltIn(e.Value), true
+	}
+	return 0, false
+}

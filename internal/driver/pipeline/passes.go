@@ -1,0 +1,164 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/handles"
+	"github.com/llspv/llspv/internal/pass/inline"
+	"github.com/llspv/llspv/internal/pass/legalize"
+	"github.com/llspv/llspv/internal/pass/logical"
+	"github.com/llspv/llspv/internal/pass/mem2reg"
+	"github.com/llspv/llspv/internal/pass/pointee"
+	"github.com/llspv/llspv/internal/pass/stages"
+	"github.com/llspv/llspv/internal/pass/structure"
+	"github.com/llspv/llspv/internal/spv/emit"
+)
+
+// passes is the way from the input to the module. A pass without a condition always runs.
+var passes = [...]pass{
+	// Without a pass over all bodies in between, each function goes from the input to its pointees in one run.
+	{name: "globals", when: streams, module: legalizeGlobals},
+
+	{name: readPass, body: func(_ *compilation, w *worker, f *ir.Func) { w.readBody(f) }},
+	{name: "verify", body: verifyBody},
+	{name: "constants", legalize: &legalize.Constants},
+	// From here on, bodies are valid and have no unreachable blocks or constant expressions.
+
+	{name: "handles", when: hasBareHandles, module: typeHandles},
+	{name: "relocate", when: needsRelocation, module: func(c *compilation, w *worker) { w.legalizer.Relocate() }},
+	{name: "globals", when: waitsForBodies, module: legalizeGlobals},
+
+	{name: "inline", when: isLogical, module: func(c *compilation, w *worker) { inline.Module(w.Builder, c.t.Library) }},
+	{name: "localize", when: isLogical, module: func(c *compilation, w *worker) { logical.Localize(w.Builder, c.t) }},
+	{name: "promote", when: isLogical, body: func(_ *compilation, w *worker, f *ir.Func) { mem2reg.Promote(w.Builder, f) }},
+	// A shader's pointers and handles are in registers, as far as that can be done.
+
+	// Each of these may write what a later one removes.
+	{name: "freeze", legalize: &legalize.Freezes},
+	{name: "builtins", legalize: &legalize.Calls},
+	{name: "intrinsics", legalize: &legalize.Intrinsics},
+	{name: "atomics", legalize: &legalize.Atomics},
+	{name: "allocas", legalize: &legalize.Allocas},
+	{name: "memory", legalize: &legalize.Memory},
+	{name: "bfloat", legalize: &legalize.BFloats},
+	{name: "vectors", legalize: &legalize.Vectors},
+	{name: "wide", legalize: &legalize.Wide},
+	{name: "integers", legalize: &legalize.Integers},
+	{name: "forms", legalize: &legalize.Forms},
+	// Every type and operation is one that the target has.
+
+	{name: "pointee-evidence", when: isPhysical, types: true, function: summarizePointees},
+	{name: "pointee", when: isPhysical, types: true, module: func(c *compilation, w *worker) { pointee.Solve(w.Interner, c.summaries) }},
+	{name: "logical", when: isLogical, types: true, module: func(c *compilation, w *worker) { logical.Run(w.Builder, c.t, w.legalizer.Unshared) }},
+	// Pointers have pointees.
+
+	{name: "stages", when: isVulkan, types: true, module: func(_ *compilation, w *worker) { stages.Check(w.Interner) }},
+	// This is the last to edit blocks: a later edit would break its merges.
+	{name: "structure", when: isVulkan, types: true, body: func(_ *compilation, w *worker, f *ir.Func) { structure.Run(w.Builder, f) }},
+
+	{types: true, module: startEmit},
+	{name: "emit", types: true, body: emitBody},
+	// The alias is the name of LLVM's last pass, after which its tests print the module.
+	{name: "assemble", alias: "spirv-nonsemantic-debug-info", types: true, module: func(c *compilation, _ *worker) { c.binary = c.out.Finish() }},
+}
+
+// pass is one row of passes. It has one of module, function, body and legalize.
+type pass struct {
+	name, alias string
+	// when is asked once, of the module's skeleton.
+	when func(*compilation) bool
+	// types is set if pointers can have pointees afterwards.
+	types bool
+
+	module func(*compilation, *worker)
+	// function runs on declarations too, and body only on definitions.
+	function, body func(*compilation, *worker, *ir.Func)
+	legalize       *legalize.Pass
+}
+
+// readPass gives IR that may be invalid by the input's fault.
+const readPass = "read"
+
+// PassNames are what PrintAfter takes.
+func PassNames() (names []string) {
+	for _, p := range slices.Backward(passes[:]) {
+		for _, name := range [...]string{p.alias, p.name} {
+			if name != "" && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Reverse(names)
+	return names
+}
+
+func isPhysical(c *compilation) bool      { return c.t.IsPhysical() }
+func isLogical(c *compilation) bool       { return c.t.IsLogical() }
+func isVulkan(c *compilation) bool        { return c.t.IsVulkan() }
+func hasBareHandles(c *compilation) bool  { return c.handles != nil }
+func needsRelocation(c *compilation) bool { return c.relocates }
+func waitsForBodies(c *compilation) bool  { return hasBareHandles(c) || needsRelocation(c) }
+func streams(c *compilation) bool         { return isPhysical(c) && !waitsForBodies(c) }
+
+// plan picks the passes that the module needs.
+func (c *compilation) plan() []*pass {
+	if c.t.IsPhysical() {
+		c.handles, c.relocates = handles.Find(c.workers[0].Interner, c.legal.Builtins), legalize.NeedsRelocation(c.m)
+		c.summaries = make([]pointee.Summary, len(c.m.Funcs))
+	}
+	planned := make([]*pass, 0, len(passes))
+	for i := range passes {
+		if p := &passes[i]; p.when == nil || p.when(c) {
+			planned = append(planned, p)
+		}
+	}
+	return planned
+}
+
+func (p *pass) runOn(c *compilation, w *worker, f *ir.Func) {
+	switch {
+	case p.function != nil:
+		p.function(c, w, f)
+	case p.body != nil && f.Defined:
+		p.body(c, w, f)
+	case p.legalize != nil && (f.Defined || w.legalizer.Imports(f)):
+		w.legalizer.Run(p.legalize, f)
+	}
+}
+
+func legalizeGlobals(_ *compilation, w *worker) { w.legalizer.Globals() }
+
+func verifyBody(_ *compilation, w *worker, f *ir.Func) {
+	w.verifier.Func(f)
+	w.verifier.Graph.Tidy(f)
+}
+
+func typeHandles(c *compilation, w *worker) {
+	c.handles.Run()
+	// The input may use as an address what has turned out to be a handle.
+	for _, f := range c.m.Funcs {
+		if f.Defined {
+			w.verifier.Func(f)
+		}
+	}
+}
+
+func summarizePointees(c *compilation, w *worker, f *ir.Func) {
+	c.summaries[f.Index] = w.summarizer.Summarize(f)
+}
+
+func startEmit(c *compilation, _ *worker) {
+	interners := make([]*ir.Interner, len(c.workers))
+	for i, w := range c.workers {
+		interners[i], w.spare = w.Interner, ir.Body{}
+	}
+	c.out = emit.New(c.t, interners)
+}
+
+func emitBody(c *compilation, w *worker, f *ir.Func) {
+	if c.summaries != nil {
+		c.summaries[f.Index].Apply(w.Builder, f)
+	}
+	c.out.Func(w.index, f)
+}
