@@ -29,7 +29,7 @@ func TypeNamed(x *ir.Interner, name string) (t ir.Type, signed bool) {
 	base := strings.TrimRight(name, "0123456789")
 	lanes, _ := strconv.Atoi(name[len(base):])
 	t, signed = ScalarNamed(base)
-	if t <= ir.Void || base != name && !ir.StandardLanes(lanes) {
+	if t == 0 || t == ir.Void || base != name && !ir.StandardLanes(lanes) {
 		return 0, false
 	}
 	if lanes > 0 {

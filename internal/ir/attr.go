@@ -31,6 +31,9 @@ var AttrNames = [...]string{"zeroext", "signext", "noalias", "nocapture", "byval
 // Typed are the attributes that name a pointee.
 const Typed = ByVal | ByRef | StructRet | ElementType
 
+// OfFunctions are the attributes that no parameter has.
+const OfFunctions = AlwaysInline | NoInline | OptNone | NoUnwind | WillReturn | Convergent | NoBuiltin
+
 // Attrs are those of a function, a parameter or a result.
 type Attrs struct {
 	Flags AttrFlags

@@ -35,7 +35,7 @@ func (b *Builder) FNeg(x Value) Value {
 // Compare is an icmp or an fcmp, as the predicate says.
 func (b *Builder) Compare(p Pred, x, y Value) Value {
 	in := Inst{Op: FCmp, sub: uint8(p), Type: b.Like(b.TypeOf(x), I1)}
-	if p >= EQ {
+	if p.IsInt() {
 		in.Op = ICmp
 		if x.IsConst() || y.IsConst() {
 			if result, known := b.foldCompare(p, x, y); known {

@@ -23,6 +23,9 @@ const (
 	ConstAsm  // Data is the text, a NUL, and the constraints; Bits is 1 if it has side effects
 )
 
+func (k ConstKind) IsInt() bool    { return k == ConstInt || k == ConstWide }
+func (k ConstKind) IsNumber() bool { return k.IsInt() || k == ConstFloat }
+
 // Holds says what a constant is or has inside.
 type Holds uint8
 
@@ -88,12 +91,12 @@ type scalarEntry struct {
 func (x *Interner) number(kind ConstKind, t Type, bits uint64) Value {
 	entry := &x.scalarCache[((bits^uint64(t)<<56)*0x9E3779B97F4A7C15)>>55]
 	if entry.bits != bits || entry.t != t {
-		*entry = scalarEntry{bits, t, x.scalar(kind, t, bits)}
+		*entry = scalarEntry{bits, t, x.scalarConst(kind, t, bits)}
 	}
 	return entry.value
 }
 
-func (x *Interner) scalar(kind ConstKind, t Type, bits uint64) Value {
+func (x *Interner) scalarConst(kind ConstKind, t Type, bits uint64) Value {
 	key := scalarKey{bits, t, uint32(kind)}
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -211,11 +214,11 @@ func (x *Interner) Zero(t Type) Value {
 	case KindFloat:
 		return x.FloatBits(t, 0)
 	}
-	return x.scalar(ConstZero, t, 0)
+	return x.scalarConst(ConstZero, t, 0)
 }
 
-func (x *Interner) Undef(t Type) Value  { return x.scalar(ConstUndef, t, 0) }
-func (x *Interner) Poison(t Type) Value { return x.scalar(ConstPoison, t, 0) }
+func (x *Interner) Undef(t Type) Value  { return x.scalarConst(ConstUndef, t, 0) }
+func (x *Interner) Poison(t Type) Value { return x.scalarConst(ConstPoison, t, 0) }
 
 // Splat is the vector or array of type t that is full of elem.
 func (x *Interner) Splat(t Type, elem Value) Value {
@@ -288,7 +291,7 @@ func (x *Interner) Filled(kind ConstKind, t Type) Value {
 	if kind == ConstZero {
 		return x.Zero(t)
 	}
-	return x.scalar(kind, t, 0)
+	return x.scalarConst(kind, t, 0)
 }
 
 func (m *Module) IsZero(v Value) bool {
@@ -296,7 +299,7 @@ func (m *Module) IsZero(v Value) bool {
 		return false
 	}
 	c := m.Const(v)
-	return c.Kind <= ConstZero && c.Bits == 0 && c.Data == ""
+	return (c.Kind.IsNumber() || c.Kind == ConstZero) && c.Bits == 0 && c.Data == ""
 }
 
 // IsUndef reports whether v is undef or poison.

@@ -46,6 +46,9 @@ var NodeKindNames = [...]string{"", "", "DIExpression", "DILocation", "DIFile", 
 	"DIMacro", "DIMacroFile", "DIStringType", "DIFixedPointType", "DISubrangeType", "DIGenericSubrange",
 	"DICommonBlock", "DILabel", "DIAssignID"}
 
+// HasFields reports whether a node's operands are fields and their values.
+func (k NodeKind) HasFields() bool { return k > DIExpression }
+
 // Field is a field of a DI node. Those that no pass reads have no name here.
 type Field uint8
 
@@ -110,7 +113,11 @@ const (
 	FieldExpr
 )
 
-func (f Field) IsRef() bool { return f >= FieldScope }
+func (f Field) IsRef() bool  { return f >= FieldScope }
+func (f Field) IsBool() bool { return f >= FieldIsLocal && f <= FieldIsUnsigned }
+
+// IsSubprogramFlag reports whether f is one of the fields that spFlags has replaced.
+func (f Field) IsSubprogramFlag() bool { return f >= FieldIsLocal && f <= FieldIsOptimized }
 
 // FieldNames are as the text spells them.
 var FieldNames = [...]string{FieldLine: "line", "column", "tag", "flags", "spFlags", "size", "offset", "encoding",

@@ -8,13 +8,13 @@ func (b *Builder) foldBinary(op Op, x, y Value) Value {
 		return 0
 	}
 	t := b.TypeOf(x)
-	if !y.IsConst() && (op == Add || op == Mul || op >= And) {
+	if !y.IsConst() && (op == Add || op == Mul || op.IsBitwise()) {
 		x, y = y, x
 	}
 	switch {
 	case b.IsZero(y) && (op == Mul || op == And):
 		return y
-	case b.IsZero(y) && (op == Add || op == Sub || op >= Shl):
+	case b.IsZero(y) && (op == Add || op == Sub || op.IsShift() || op.IsBitwise()):
 		return x
 	case b.IsZero(x) && (op == Add || op == Or || op == Xor):
 		return y
@@ -44,7 +44,7 @@ func (b *Builder) foldBinary(op Op, x, y Value) Value {
 func evaluate(op Op, x, y int64, bits uint32) (int64, bool) {
 	mask := uint64(1)<<bits - 1
 	left, right := uint64(x)&mask, uint64(y)&mask
-	if op >= UDiv && op <= SRem && y == 0 || op >= Shl && op <= AShr && right >= uint64(bits) {
+	if op.IsDivision() && y == 0 || op.IsShift() && right >= uint64(bits) {
 		return 0, false
 	}
 	switch op {
@@ -123,7 +123,7 @@ func (b *Builder) foldCast(op Op, x Value, to Type) Value {
 		return b.Int(to, int64(c.Bits))
 	case op == Bitcast && b.Bits(to) == b.Bits(c.Type) && c.Kind == ConstInt && b.ScalarKind(to) == KindFloat:
 		return b.FloatBits(to, c.Bits)
-	case op > SExt || c.Kind > ConstWide:
+	case !op.IsIntCast() || !c.Kind.IsInt():
 		return 0
 	case c.Kind == ConstInt && op == SExt:
 		n, _ := b.Signed(lane)

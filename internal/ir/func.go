@@ -28,8 +28,8 @@ type Func struct {
 
 	Body
 	// Order lists the blocks that are part of the function, the entry first.
-	Order    []Block
-	attached map[Value]Attachments
+	Order           []Block
+	instAttachments map[Value]Attachments
 }
 
 // Body is the memory of a function's code.
@@ -208,17 +208,17 @@ func (f *Func) Attachments(v Value) Attachments {
 	if f.Insts[v].Flags&attached == 0 {
 		return nil
 	}
-	return f.attached[v]
+	return f.instAttachments[v]
 }
 
 func (f *Func) Attach(v Value, more ...Attachment) {
 	if len(more) == 0 {
 		return
 	}
-	if f.attached == nil {
-		f.attached = map[Value]Attachments{}
+	if f.instAttachments == nil {
+		f.instAttachments = map[Value]Attachments{}
 	}
-	f.attached[v] = slices.Concat(f.Attachments(v), more)
+	f.instAttachments[v] = slices.Concat(f.Attachments(v), more)
 	f.Insts[v].Flags |= attached
 }
 
@@ -260,12 +260,12 @@ func (f *Func) Release() (free []uint32) {
 	for i, param := range f.Params {
 		params, f.Params[i] = append(params, f.Insts[param]), Value(i+1)
 	}
-	f.Body, f.Order, f.attached = Body{Insts: params, names: f.names}, nil, nil
+	f.Body, f.Order, f.instAttachments = Body{Insts: params, names: f.names}, nil, nil
 	return free
 }
 
-// TypeOf is the type of an operand of f.
-func (m *Module) TypeOf(f *Func, v Value) Type {
+// TypeIn is the type of an operand of f.
+func (m *Module) TypeIn(f *Func, v Value) Type {
 	switch v & tagMask {
 	case 0:
 		return f.Insts[v].Type

@@ -94,12 +94,33 @@ var opNames = [opCount]string{"", "param", "ret", "br", "br", "switch", "unreach
 	"shufflevector", "extractvalue", "insertvalue", "getelementptr", "alloca", "load", "store", "fence", "cmpxchg",
 	"atomicrmw", "call", "call", "#dbg_value", "#dbg_declare", "convergencectrl", "construct", "call", "call"}
 
-func (op Op) String() string     { return opNames[op] }
-func (op Op) IsTerminator() bool { return op >= Ret && op <= Unreachable }
-func (op Op) IsBinary() bool     { return op >= Add && op <= FRem }
-func (op Op) IsIntBinary() bool  { return op >= Add && op <= Xor }
-func (op Op) IsCast() bool       { return op >= Trunc && op <= AddrSpaceCast }
-func (op Op) IsDebug() bool      { return op == DbgValue || op == DbgDeclare }
+func (op Op) String() string      { return opNames[op] }
+func (op Op) IsTerminator() bool  { return op >= Ret && op <= Unreachable }
+func (op Op) IsBinary() bool      { return op >= Add && op <= FRem }
+func (op Op) IsIntBinary() bool   { return op >= Add && op <= Xor }
+func (op Op) IsCast() bool        { return op >= Trunc && op <= AddrSpaceCast }
+func (op Op) IsDebug() bool       { return op == DbgValue || op == DbgDeclare }
+func (op Op) IsFloatBinary() bool { return op >= FAdd && op <= FRem }
+func (op Op) IsDivision() bool    { return op >= UDiv && op <= SRem }
+func (op Op) IsShift() bool       { return op >= Shl && op <= AShr }
+func (op Op) IsBitwise() bool     { return op >= And && op <= Xor }
+func (op Op) IsIntCast() bool     { return op >= Trunc && op <= SExt }
+
+// IsFloatCast reports whether op converts a number from or to a float.
+func (op Op) IsFloatCast() bool { return op >= FPToUI && op <= FPExt }
+
+// IsLanewise reports whether each lane of op's result comes from the same lane of its operands. A bitcast may be so.
+func (op Op) IsLanewise() bool { return op >= FNeg && op <= Select }
+
+// Computes reports whether op is one of LLVM's instructions whose result depends on its operands alone.
+func (op Op) Computes() bool { return op >= FNeg && op <= GEP }
+
+// IsAccess reports whether op reads, writes or orders memory.
+func (op Op) IsAccess() bool { return op >= Load && op <= AtomicRMW }
+
+// IsMemory is IsAccess, and alloca.
+func (op Op) IsMemory() bool       { return op >= Alloca && op <= AtomicRMW }
+func (op Op) IsAlwaysAtomic() bool { return op >= Fence && op <= AtomicRMW }
 
 // Pred is the predicate of a comparison, numbered as in bitcode.
 type Pred uint8
@@ -143,13 +164,15 @@ var (
 )
 
 func (p Pred) String() string {
-	if p >= EQ {
+	if p.IsInt() {
 		return IntPredNames[p-EQ]
 	}
 	return FloatPredNames[p]
 }
 
-func (p Pred) IsSigned() bool { return p >= SGT }
+func (p Pred) IsInt() bool      { return p >= EQ }
+func (p Pred) IsSigned() bool   { return p >= SGT }
+func (p Pred) IsEquality() bool { return p == EQ || p == NE }
 
 // Unsigned is the same order without the sign.
 func (p Pred) Unsigned() Pred {
@@ -193,6 +216,9 @@ var RMWNames = [...]string{"xchg", "add", "sub", "and", "nand", "or", "xor", "ma
 
 func (r RMW) IsFloat() bool { return r >= RMWFAdd && r <= RMWFMin || r >= RMWFMaximum }
 
+// HasInstruction reports whether SPIR-V has the operation for integers.
+func (r RMW) HasInstruction() bool { return r <= RMWUMin && r != RMWNand }
+
 // Ordering is numbered as in bitcode.
 type Ordering uint8
 
@@ -207,6 +233,12 @@ const (
 )
 
 var OrderingNames = [...]string{"", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"}
+
+// IsMonotonic reports whether o is monotonic or stronger.
+func (o Ordering) IsMonotonic() bool { return o >= Monotonic }
+
+// Synchronizes reports whether o acquires or releases.
+func (o Ordering) Synchronizes() bool { return o > Monotonic }
 
 // Scope is a sync scope, numbered as in SPIR-V.
 type Scope uint8

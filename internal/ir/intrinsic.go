@@ -10,6 +10,17 @@ func (id Intrinsic) String() string       { return intrinsics[id].name }
 func (id Intrinsic) Signature() Signature { return intrinsics[id].signature }
 func (id Intrinsic) HasEffect() bool      { return intrinsics[id].effect }
 
+// The families are as the table lists them.
+func (id Intrinsic) OnIntegers() bool       { return id < Sqrt }
+func (id Intrinsic) OnFloats() bool         { return id >= Sqrt && id < ReduceAdd }
+func (id Intrinsic) OnVectors() bool        { return id >= ReduceAdd && id < MemCpy }
+func (id Intrinsic) OnMemory() bool         { return id >= MemCpy && id < Assume }
+func (id Intrinsic) IsReduction() bool      { return id >= ReduceAdd && id <= ReduceFMaximum }
+func (id Intrinsic) IsTranscendental() bool { return id >= Sin && id <= PowI }
+
+// IsFloatMath is OnFloats without the tests and conversions.
+func (id Intrinsic) IsFloatMath() bool { return id >= Sqrt && id <= MaximumNum }
+
 // IsSPV reports whether the intrinsic is one of the SPIR-V target's own.
 func (id Intrinsic) IsSPV() bool { return id >= HandleFromBinding }
 

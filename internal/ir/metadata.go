@@ -62,7 +62,7 @@ func AppendField(ops []uint64, f Field, value uint64) []uint64 {
 
 // Int is a numeric field.
 func (n *Node) Int(f Field) uint64 {
-	if n.Kind > DIExpression {
+	if n.Kind.HasFields() {
 		for _, op := range n.Ops {
 			if Field(op>>fieldShift) == f {
 				return op & MaxFieldValue
@@ -174,16 +174,16 @@ func (m *Module) MetaString(s string) Meta {
 
 // ReserveNode gives out the handle of a node that is filled in later.
 func (x *Interner) ReserveNode() Meta {
-	if x.nodes.next == x.nodes.end {
+	if x.freeNodes.next == x.freeNodes.end {
 		const batch = 1 << chunkBits
 		x.mu.Lock()
 		first := x.metadata.made.reserve(batch)
 		x.mu.Unlock()
 		diag.Limit(x.Pos, "the number of metadata nodes", uint64(first), MaxMetaNumber-batch)
-		x.nodes = nodeRange{first, first + batch}
+		x.freeNodes = nodeRange{first, first + batch}
 	}
-	x.nodes.next++
-	return metaMade | Meta(x.nodes.next-1)
+	x.freeNodes.next++
+	return metaMade | Meta(x.freeNodes.next-1)
 }
 
 // MakeNode makes a node with a copy of ops, whose fields may come in any order.
@@ -194,7 +194,7 @@ func (x *Interner) MakeNode(kind NodeKind, distinct bool, ops []uint64) Node {
 	start := len(x.nodeOps)
 	x.nodeOps = append(x.nodeOps, ops...)
 	n := Node{Kind: kind, Distinct: distinct, Pos: x.Pos, Ops: x.nodeOps[start:len(x.nodeOps):len(x.nodeOps)]}
-	if kind > DIExpression && !slices.IsSorted(n.Ops) {
+	if kind.HasFields() && !slices.IsSorted(n.Ops) {
 		slices.Sort(n.Ops)
 	}
 	return n

@@ -58,7 +58,7 @@ type Interner struct {
 	typeCache   [64]simpleEntry
 	scalarCache [512]scalarEntry
 	key         []byte
-	nodes       nodeRange
+	freeNodes   nodeRange
 	nodeOps     []uint64
 }
 

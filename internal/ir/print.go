@@ -31,7 +31,7 @@ func (x *Interner) Print() string {
 			p.function(f)
 		}
 	}
-	p.metadata()
+	p.allMetadata()
 	return p.out.String()
 }
 
@@ -197,5 +197,5 @@ func (p *printer) typed(v Value) string {
 	if v.IsLiteral() {
 		return p.value(v)
 	}
-	return p.TypeName(p.TypeOf(p.f, v)) + " " + p.value(v)
+	return p.TypeName(p.TypeIn(p.f, v)) + " " + p.value(v)
 }

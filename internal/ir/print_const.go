@@ -144,7 +144,7 @@ func (m *Module) SpellTypes(f *Func, args []Value) string {
 	var names []string
 	for _, arg := range args[:min(len(args), 12)] {
 		if !arg.IsLiteral() {
-			names = append(names, m.TypeName(m.TypeOf(f, arg)))
+			names = append(names, m.TypeName(m.TypeIn(f, arg)))
 		}
 	}
 	return "(" + strings.Join(names, ", ") + ")"

@@ -81,7 +81,7 @@ func (p *printer) operands(in *Inst, args []Value, constant bool) string {
 		space := p.Space(in.Type)
 		return p.TypeName(in.Elem()) + when(args[0] != p.Word(1), ", "+all()) + alignSuffix(in.Align) +
 			when(space != 0, ","+spaceSuffix(space))
-	case op >= Load && op <= AtomicRMW:
+	case op.IsAccess():
 		return when(op == Load, p.TypeName(in.Type)+", ") + all() + ordering(in) + alignSuffix(in.Align)
 	case op == Call || op == CallIntrinsic || op == SPIRV || op == LoadBuiltIn:
 		return p.call(in, args)
@@ -116,7 +116,7 @@ func (p *printer) call(in *Inst, args []Value) string {
 		callee = "@llvm." + in.Intrinsic().String()
 		pointers := []Align{in.Align, in.SourceAlign()}
 		for i, arg := range args {
-			if len(pointers) > 0 && p.ScalarKind(p.TypeOf(p.f, arg)) == KindPointer {
+			if len(pointers) > 0 && p.ScalarKind(p.TypeIn(p.f, arg)) == KindPointer {
 				attrs[i].Align, pointers = pointers[0], pointers[1:]
 			}
 		}
@@ -127,7 +127,7 @@ func (p *printer) call(in *Inst, args []Value) string {
 	}
 	texts := make([]string, len(args))
 	for i, arg := range args {
-		texts[i] = p.TypeName(p.TypeOf(p.f, arg)) + p.attrs(&attrs[i], false) + " " + p.value(arg)
+		texts[i] = p.TypeName(p.TypeIn(p.f, arg)) + p.attrs(&attrs[i], false) + " " + p.value(arg)
 	}
 	text := fmt.Sprintf("%s %s(%s)", p.TypeName(result), callee, list(texts))
 	if p.token != 0 {

@@ -14,7 +14,7 @@ func (p *printer) attachments(separator string, attached Attachments) (text stri
 }
 
 func (p *printer) location(loc Loc) string {
-	return p.node(&Node{Kind: DILocation, Ops: loc.fields(nil)})
+	return p.nodeText(&Node{Kind: DILocation, Ops: loc.fields(nil)})
 }
 
 func (p *printer) meta(ref Meta) string {
@@ -26,7 +26,7 @@ func (p *printer) meta(ref Meta) string {
 	case n.Kind == 0 || n.Kind == OtherNode:
 		return "null"
 	case n.Kind == DIExpression:
-		return p.node(n)
+		return p.nodeText(n)
 	}
 	if _, known := p.numbers[ref]; !known {
 		p.numbers[ref] = len(p.queue)
@@ -35,17 +35,17 @@ func (p *printer) meta(ref Meta) string {
 	return fmt.Sprintf("!%d", p.numbers[ref])
 }
 
-func (p *printer) metadata() {
+func (p *printer) allMetadata() {
 	for _, named := range p.Named {
 		p.line("!%s = !{%s}", named.Name, list(mapped(named.Nodes, p.meta)))
 	}
 	for i := 0; i < len(p.queue); i++ {
 		n := p.Node(p.queue[i])
-		p.line("!%d = %s%s", i, when(n.Distinct, "distinct "), p.node(n))
+		p.line("!%d = %s%s", i, when(n.Distinct, "distinct "), p.nodeText(n))
 	}
 }
 
-func (p *printer) node(n *Node) string {
+func (p *printer) nodeText(n *Node) string {
 	switch n.Kind {
 	case Tuple:
 		return "!{" + list(mapped(n.Ops, func(op uint64) string { return p.meta(Meta(op)) })) + "}"
@@ -81,7 +81,7 @@ func (p *printer) field(n *Node, f Field) string {
 	switch {
 	case f == FieldAddressSpace:
 		return fmt.Sprint(value - 1)
-	case f >= FieldIsLocal && f <= FieldIsUnsigned:
+	case f.IsBool():
 		return "true"
 	case f == FieldSPFlags:
 		symbols := slices.DeleteFunc(slices.Clone(Symbols[:]), func(s Symbol) bool {

@@ -24,7 +24,7 @@ type Builder struct {
 
 func (m *Module) NewBuilder() *Builder { return &Builder{Interner: m.NewInterner()} }
 
-func (b *Builder) TypeOf(v Value) Type { return b.Module.TypeOf(b.F, v) }
+func (b *Builder) TypeOf(v Value) Type { return b.Module.TypeIn(b.F, v) }
 
 // Def is the instruction that makes v if its op is the one given, or nil. It is good until one is added.
 func (b *Builder) Def(v Value, op Op) *Inst {

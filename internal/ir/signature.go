@@ -39,7 +39,7 @@ func (m *Module) Fits(s Signature, f *Func, result Type, args []Value) bool {
 				}
 				pattern = pattern[1:]
 			}
-			pattern, ok = match.one(pattern, m.TypeOf(f, arg))
+			pattern, ok = match.one(pattern, m.TypeIn(f, arg))
 		}
 		if !ok || pattern != "" && pattern != "." {
 			return false

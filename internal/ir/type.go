@@ -28,6 +28,12 @@ const (
 	Ptr // in address space 0
 )
 
+// IsStandardInt reports whether t is an integer of 8, 16, 32 or 64 bits.
+func (t Type) IsStandardInt() bool { return t >= I8 && t <= I64 }
+
+// IsNumber reports whether t is a standard integer or a float.
+func (t Type) IsNumber() bool { return t >= I8 && t <= Double }
+
 type Kind uint8
 
 const (
@@ -45,6 +51,12 @@ const (
 	KindTarget
 	KindForeign // such as x86_fp80: read, and refused when used
 )
+
+// IsData reports whether memory can hold a value of the kind.
+func (k Kind) IsData() bool { return k > KindToken && k != KindFunc }
+
+// HasConstants is IsData, and tokens.
+func (k Kind) HasConstants() bool { return k.IsData() || k == KindToken }
 
 // Traits say what a type is or holds, not counting what pointers point to.
 type Traits uint16
@@ -327,7 +339,7 @@ func (x *Interner) SetBody(t Type, packed bool, fields []Type) {
 
 func (x *Interner) checkMembers(members ...Type) {
 	for _, t := range members {
-		if k := x.Kind(t); k <= KindToken || k == KindFunc {
+		if !x.Kind(t).IsData() {
 			diag.Fail(x.Pos, "%s cannot be a member of an array or a struct", x.TypeName(t))
 		}
 	}
@@ -403,3 +415,5 @@ func (m *Module) CompareTypes(a, b Type) int {
 	}
 	return order
 }
+
+func (m *Module) IsPointer(t Type) bool { return t >= Ptr && m.Kind(t) == KindPointer }

@@ -41,7 +41,7 @@ func (m *Module) Link(parts Parts, workers int) Binary {
 		bound += uint64(c.locals)
 	}
 	diag.Limit(0, "the number of SPIR-V ids", bound, MaxBound)
-	diag.Limit(0, "the number of global variables", l.variables, MaxGlobals)
+	diag.Limit(0, "the number of global variables", l.variableCount, MaxGlobals)
 	work.Each(workers, len(chunks), func(_, i int) {
 		for _, s := range [...]*stream{&chunks[i].code, &chunks[i].names, &chunks[i].notes} {
 			*s = s.resolve((*s)[:0], bases[i], l.final)
@@ -67,11 +67,11 @@ func (m *Module) Link(parts Parts, workers int) Binary {
 
 type linker struct {
 	*Module
-	final        []Word // by declaration
-	bound        Word
-	variables    uint64
-	sections     [sectionCount][]Word
-	names, notes []Word
+	final         []Word // by declaration
+	bound         Word
+	variableCount uint64
+	sections      [sectionCount][]Word
+	names, notes  []Word
 }
 
 const numbering = ^Word(0)
@@ -98,7 +98,7 @@ func (l *linker) number(id ID) {
 		return
 	}
 	if op := Op(l.words[d.at] & 0xFFFF); op == OpVariable || op == OpUntypedVariableKHR {
-		l.variables++
+		l.variableCount++
 	}
 	l.sections[d.section] = l.resolveOwn(l.sections[d.section], l.words[d.at:d.names], id)
 	l.names = l.resolveOwn(l.names, l.words[d.names:d.notes], id)

@@ -45,6 +45,3 @@ func (op Op) NamesFunction() bool {
 	return op >= OpEnqueueKernel && op <= OpGetKernelPreferredWorkGroupSizeMultiple || op == OpGetKernelLocalSizeForSubgroupCount ||
 		op == OpGetKernelMaxNumSubgroups || op == OpTaskSequenceCreateALTERA
 }
-
-// IsDerivative reports whether op compares a value with those of neighbouring invocations.
-func (op Op) IsDerivative() bool { return op >= OpDPdx && op <= OpFwidthCoarse }

@@ -114,7 +114,7 @@ func (m *Module) rehash() {
 	}
 }
 
-func (m *Module) define(id ID, d *Draft) {
+func (m *Module) setDefinition(id ID, d *Draft) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.decls[id&payload] = m.store(d, 0)

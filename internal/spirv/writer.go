@@ -271,7 +271,7 @@ func (w *Writer) DeclareDraft(d *Draft, op Op, t ID, operands ...Word) ID {
 // Define makes the declaration of a reserved id.
 func (w *Writer) Define(id ID, d *Draft, op Op, t ID, operands ...Word) {
 	w.draft(d, op, t, operands)
-	w.define(id, d)
+	w.setDefinition(id, d)
 }
 
 func (w *Writer) draft(d *Draft, op Op, t ID, operands []Word) {

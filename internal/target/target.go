@@ -90,8 +90,8 @@ type Target struct {
 	Addressing
 	Language
 	Options
-	// Triple is the one in force.
-	Triple string
+	// TripleInForce is the one in force.
+	TripleInForce string
 	// Bits is the width of a kernel's pointers.
 	Bits uint32
 	// Library is a shader module whose functions are there to be linked.
@@ -104,12 +104,12 @@ type Target struct {
 
 // New settles the target of m, whose skeleton has been read.
 func New(m *ir.Module, opts Options) *Target {
-	t := &Target{Options: opts, Triple: m.Triple}
+	t := &Target{Options: opts, TripleInForce: m.Triple}
 	pos := m.TriplePos
 	if opts.Triple != "" {
-		t.Triple, pos = opts.Triple, 0
+		t.TripleInForce, pos = opts.Triple, 0
 	}
-	parts := strings.Split(t.Triple, "-")
+	parts := strings.Split(t.TripleInForce, "-")
 	if opts.Arch != "" {
 		parts[0], pos = opts.Arch, 0
 	}

@@ -104,7 +104,7 @@ func streams(c *compilation) bool         { return isPhysical(c) && !waitsForBod
 // plan picks the passes that the module needs.
 func (c *compilation) plan() []*pass {
 	if c.t.IsPhysical() {
-		c.handles, c.relocates = handles.Find(c.workers[0].Interner, c.legal.Builtins), legalize.NeedsRelocation(c.m)
+		c.handles, c.relocates = handles.Find(c.crew[0].Interner, c.legal.Builtins), legalize.NeedsRelocation(c.m)
 		c.summaries = make([]pointee.Summary, len(c.m.Funcs))
 	}
 	planned := make([]*pass, 0, len(passes))
@@ -127,7 +127,7 @@ func (p *pass) runOn(c *compilation, w *worker, f *ir.Func) {
 	}
 }
 
-func legalizeGlobals(_ *compilation, w *worker) { w.legalizer.Globals() }
+func legalizeGlobals(_ *compilation, w *worker) { w.legalizer.LegalizeGlobals() }
 
 func verifyBody(_ *compilation, w *worker, f *ir.Func) {
 	w.verifier.Func(f)
@@ -149,8 +149,8 @@ func summarizePointees(c *compilation, w *worker, f *ir.Func) {
 }
 
 func startEmit(c *compilation, _ *worker) {
-	interners := make([]*ir.Interner, len(c.workers))
-	for i, w := range c.workers {
+	interners := make([]*ir.Interner, len(c.crew))
+	for i, w := range c.crew {
 		interners[i], w.spare = w.Interner, ir.Body{}
 	}
 	c.out = emit.New(c.t, interners)
@@ -160,5 +160,5 @@ func emitBody(c *compilation, w *worker, f *ir.Func) {
 	if c.summaries != nil {
 		c.summaries[f.Index].Apply(w.Builder, f)
 	}
-	c.out.Func(w.index, f)
+	c.out.Func(w.number, f)
 }

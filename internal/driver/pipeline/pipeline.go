@@ -55,7 +55,7 @@ type compilation struct {
 	*Options
 	m         *ir.Module
 	t         *target.Target
-	workers   []*worker
+	crew      []*worker
 	legal     *legalize.Shared
 	handles   *handles.Pass
 	relocates bool
@@ -67,7 +67,7 @@ type compilation struct {
 // worker is what one goroutine owns.
 type worker struct {
 	*ir.Builder
-	index      int
+	number     int
 	readBody   func(*ir.Func)
 	verifier   *verify.Verifier
 	legalizer  *legalize.Legalizer
@@ -95,7 +95,7 @@ func (c *compilation) compile(ctx context.Context, input []byte) {
 	start := c.Timings.start()
 	c.readSkeleton(input)
 	c.Timings.add("skeleton", start)
-	c.evict()
+	c.evictInput()
 	c.run(c.plan())
 }
 
@@ -104,24 +104,24 @@ func (c *compilation) readSkeleton(input []byte) {
 	if isBitcode {
 		size *= 4 // as much IR in text
 	}
-	c.workers = make([]*worker, cmp.Or(c.Workers, max(1, min(runtime.GOMAXPROCS(0), size/bytesPerWorker))))
-	for i := range c.workers {
+	c.crew = make([]*worker, cmp.Or(c.Workers, max(1, min(runtime.GOMAXPROCS(0), size/bytesPerWorker))))
+	for i := range c.crew {
 		b := c.m.NewBuilder()
-		c.workers[i] = &worker{Builder: b, index: i, verifier: verify.New(b.Interner), summarizer: pointee.Summarizer{Interner: b.Interner}}
+		c.crew[i] = &worker{Builder: b, number: i, verifier: verify.New(b.Interner), summarizer: pointee.Summarizer{Interner: b.Interner}}
 	}
-	first := c.workers[0]
+	first := c.crew[0]
 	var bodyReader func(*ir.Interner) func(*ir.Func)
 	if isBitcode {
 		bodyReader = bitcode.Read(first.Interner, input).BodyReader
 	} else {
-		bodyReader = llparse.Read(first.Interner, unsafe.String(unsafe.SliceData(input), len(input)), len(c.workers)).BodyReader
+		bodyReader = llparse.Read(first.Interner, unsafe.String(unsafe.SliceData(input), len(input)), len(c.crew)).BodyReader
 	}
 	abi.DescribeEntries(c.m.Funcs)
 	c.t = target.New(c.m, c.Options.Options)
 	c.m.Seal(c.t.Layout(c.m))
-	first.verifier.Globals(c.m.Globals, c.m.Funcs)
+	first.verifier.Heads(c.m.Globals, c.m.Funcs)
 	c.legal = legalize.Prepare(first.Interner, c.t)
-	for _, w := range c.workers {
+	for _, w := range c.crew {
 		w.readBody, w.legalizer = bodyReader(w.Interner), legalize.New(w.Builder, c.t, c.legal)
 	}
 }
@@ -136,7 +136,7 @@ func (c *compilation) run(planned []*pass) {
 				count++
 			}
 			funcs := c.m.Funcs
-			work.Each(len(c.workers), len(funcs), func(worker, i int) { c.runOnFunction(planned[:count], c.workers[worker], funcs[i]) })
+			work.Each(len(c.crew), len(funcs), func(worker, i int) { c.runOnFunction(planned[:count], c.crew[worker], funcs[i]) })
 		}
 		c.print(planned[count-1])
 		planned = planned[count:]
@@ -146,12 +146,12 @@ func (c *compilation) run(planned []*pass) {
 func (c *compilation) runOnModule(p *pass) {
 	start := c.Timings.start()
 	c.m.Poll()
-	if err := diag.Catch(func() { p.module(c, c.workers[0]) }); err != nil {
+	if err := diag.Catch(func() { p.module(c, c.crew[0]) }); err != nil {
 		c.blame(err, p.name, c.functionAt(err.Pos)).Raise()
 	}
 	c.Timings.add(p.name, start)
 	for _, f := range c.m.Funcs {
-		c.verifyAfter(p, c.workers[0], f)
+		c.verifyAfter(p, c.crew[0], f)
 	}
 }
 
@@ -180,12 +180,12 @@ func (c *compilation) runOnFunction(fused []*pass, w *worker, f *ir.Func) {
 		w.unevicted += len(f.Insts)
 		if w.unevicted > instructionsPerEvict {
 			w.unevicted = 0
-			c.evict()
+			c.evictInput()
 		}
 	}
 }
 
-func (c *compilation) evict() {
+func (c *compilation) evictInput() {
 	if c.Evict != nil {
 		c.Evict()
 	}
@@ -243,6 +243,6 @@ func (c *compilation) print(p *pass) {
 		fmt.Fprintf(c.Log, "; *** after %s ***\n", pass)
 		_ = c.binary.WriteText(c.Log, spirv.LLC)
 	default:
-		fmt.Fprintf(c.Log, "; *** after %s ***\n%s", pass, c.workers[0].Print())
+		fmt.Fprintf(c.Log, "; *** after %s ***\n%s", pass, c.crew[0].Print())
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/llspv/llspv/internal/ir"
 )
 
-func (v *Verifier) typeOf(value ir.Value) ir.Type { return v.opaque(v.TypeOf(v.f, value)) }
+func (v *Verifier) typeOf(value ir.Value) ir.Type { return v.opaque(v.TypeIn(v.f, value)) }
 
 // opaque is a pointer type without its pointee.
 func (v *Verifier) opaque(t ir.Type) ir.Type {
@@ -53,9 +53,9 @@ func (v *Verifier) instruction(in *ir.Inst, args []ir.Value) {
 		v.terminator(in, args)
 	case op == ir.GEP:
 		v.gep(in, args)
-	case op < ir.GEP || op == ir.Construct:
+	case op.Computes() || op == ir.Construct:
 		v.require(v.valueFits(in, args), in, args)
-	case op <= ir.AtomicRMW:
+	case op.IsMemory():
 		v.require(v.memoryFits(in, args), in, args)
 		if in.Order != ir.NotAtomic {
 			v.ordering(in)
@@ -185,16 +185,16 @@ func (v *Verifier) canBeAtomic(t ir.Type) bool {
 
 func (v *Verifier) ordering(in *ir.Inst) {
 	reads := func(o ir.Ordering) bool { return o != ir.Release && o != ir.AcqRel }
-	ok := in.Order >= ir.Monotonic
+	ok := in.Order.IsMonotonic()
 	switch in.Op {
 	case ir.Load:
 		ok = reads(in.Order)
 	case ir.Store:
 		ok = in.Order != ir.Acquire && in.Order != ir.AcqRel
 	case ir.Fence:
-		ok = in.Order > ir.Monotonic
+		ok = in.Order.Synchronizes()
 	case ir.CmpXchg:
-		ok = ok && in.FailureOrder() >= ir.Monotonic && reads(in.FailureOrder())
+		ok = ok && in.FailureOrder().IsMonotonic() && reads(in.FailureOrder())
 	}
 	if !ok {
 		v.fail("%v cannot have this ordering", in.Op)
@@ -229,7 +229,7 @@ func (v *Verifier) terminator(in *ir.Inst, args []ir.Value) {
 		v.cases = v.cases[:0]
 		for i := 2; i < len(args); i += 2 {
 			v.expect(args[i], t)
-			if v.Const(args[i]).Kind > ir.ConstWide {
+			if !v.Const(args[i]).Kind.IsInt() {
 				v.fail("a case must be an integer")
 			}
 			v.cases = append(v.cases, args[i])

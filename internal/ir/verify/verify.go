@@ -18,14 +18,14 @@ type Verifier struct {
 	// Graph is that of the last function checked.
 	Graph cfg.Graph
 
-	f       *ir.Func
-	pos     diag.Pos
-	places  []place
-	edges   []int32    // by block: edges to the phi's block that it has not named yet
-	carried []ir.Value // by block: what the phi takes from it
-	checked map[ir.Value]bool
-	cases   []ir.Value
-	plain   ir.Inst // the instruction at hand, without its pointee
+	f         *ir.Func
+	checkedAt diag.Pos
+	places    []place
+	edges     []int32    // by block: edges to the phi's block that it has not named yet
+	carried   []ir.Value // by block: what the phi takes from it
+	checked   map[ir.Value]bool
+	cases     []ir.Value
+	plain     ir.Inst // the instruction at hand, without its pointee
 }
 
 // place is where a value is defined. Parameters are at 1, instructions from 2; zero is nowhere.
@@ -36,14 +36,14 @@ type place struct {
 
 func New(x *ir.Interner) *Verifier { return &Verifier{Interner: x} }
 
-func (v *Verifier) fail(format string, args ...any) { diag.Fail(v.pos, format, args...) }
+func (v *Verifier) fail(format string, args ...any) { diag.Fail(v.checkedAt, format, args...) }
 
-// Globals checks the variables, the aliases and the functions' heads.
-func (v *Verifier) Globals(globals []*ir.Global, funcs []*ir.Func) {
+// Heads checks the variables, the aliases and the functions' heads.
+func (v *Verifier) Heads(globals []*ir.Global, funcs []*ir.Func) {
 	v.f = nil
 	names := make(map[string]bool, len(globals)+len(funcs))
 	declare := func(g *ir.Global) {
-		v.pos = g.Pos
+		v.checkedAt = g.Pos
 		if names[g.Name] && g.Name != "" {
 			v.fail("%s is defined twice", g.Spelled())
 		}
@@ -65,7 +65,7 @@ func (v *Verifier) global(g *ir.Global) {
 			v.fail("the alias %s and its aliasee differ in type", g.Spelled())
 		}
 		v.aliasee(g, g.Init, 0)
-	} else if k := v.Kind(g.Type); k <= ir.KindToken || k == ir.KindFunc || g.Init != 0 && !v.sized(g.Type) {
+	} else if !v.Kind(g.Type).IsData() || g.Init != 0 && !v.sized(g.Type) {
 		v.fail("%s cannot hold a %s", g.Spelled(), v.TypeName(g.Type))
 	} else if g.Init != 0 && v.Const(g.Init).Type != g.Type {
 		v.fail("the initializer of %s has the wrong type", g.Spelled())
@@ -119,7 +119,7 @@ func (v *Verifier) Func(f *ir.Func) {
 	v.locate()
 	v.Graph.Compute(f)
 	if entry := f.Order[0]; len(v.Graph.Preds(entry)) > 0 {
-		v.pos = f.Insts[f.Terminator(v.Graph.Preds(entry)[0])].Pos
+		v.checkedAt = f.Insts[f.Terminator(v.Graph.Preds(entry)[0])].Pos
 		v.fail("the entry block cannot be branched to")
 	}
 	v.edges, v.carried = ir.Zeroed(v.edges, len(f.Blocks)), ir.Zeroed(v.carried, len(f.Blocks))
@@ -127,7 +127,7 @@ func (v *Verifier) Func(f *ir.Func) {
 		for i, value := range f.Blocks[b].Insts {
 			in := &f.Insts[value]
 			args := f.Args(in)
-			v.pos = in.Pos
+			v.checkedAt = in.Pos
 			if in.Op == ir.Phi {
 				v.phi(b, in, args)
 			} else if here := (place{b, uint32(i) + 2}); !in.Op.IsDebug() {
@@ -151,7 +151,7 @@ func (v *Verifier) locate() {
 		list, inPhis := f.Blocks[b].Insts, true
 		for i, value := range list {
 			in := &f.Insts[value]
-			v.pos = in.Pos
+			v.checkedAt = in.Pos
 			if in.Op.IsTerminator() != (i == len(list)-1) {
 				v.fail("a block must have one terminator, at its end")
 			}

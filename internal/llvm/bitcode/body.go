@@ -131,7 +131,7 @@ func (p *parser) pushTyped() ir.Type {
 	if v.IsForward() {
 		return p.typ(p.next())
 	}
-	return p.x.TypeOf(p.f, v)
+	return p.x.TypeIn(p.f, v)
 }
 
 func (p *parser) block(id uint64) ir.Value {

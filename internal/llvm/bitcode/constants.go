@@ -62,7 +62,7 @@ func (p *parser) constants(b block) {
 		p.x.Pos = p.pos()
 		if p.code == constSetType {
 			t = p.typ(p.op(0))
-			if p.x.Kind(t) < ir.KindToken || p.x.Kind(t) == ir.KindFunc {
+			if !p.x.Kind(t).HasConstants() {
 				p.malformed("there is no constant of type %s", p.x.TypeName(t))
 			}
 			return

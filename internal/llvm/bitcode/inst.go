@@ -92,11 +92,18 @@ func (p *parser) instruction(in *ir.Inst) {
 	}
 }
 
+// binaryOps and castOps are by their codes.
+var (
+	binaryOps = [...]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.UDiv, ir.SDiv, ir.URem, ir.SRem, ir.Shl, ir.LShr, ir.AShr, ir.And, ir.Or, ir.Xor}
+	castOps   = [...]ir.Op{ir.Trunc, ir.ZExt, ir.SExt, ir.FPToUI, ir.FPToSI, ir.UIToFP, ir.SIToFP, ir.FPTrunc, ir.FPExt,
+		ir.PtrToInt, ir.IntToPtr, ir.Bitcast, ir.AddrSpaceCast}
+)
+
 func (p *parser) binaryOp(code uint64, t ir.Type) ir.Op {
-	if code > uint64(ir.Xor-ir.Add) {
+	if code >= uint64(len(binaryOps)) {
 		p.unknown("binary operator", code)
 	}
-	op := ir.Add + ir.Op(code)
+	op := binaryOps[code]
 	if t == ir.I32 || p.x.ScalarKind(t) == ir.KindInt {
 		return op
 	}
@@ -113,7 +120,7 @@ func (p *parser) castOp(code uint64, from, to ir.Type) ir.Op {
 	} else if code > ptrToAddr {
 		p.unknown("cast", code)
 	}
-	return upgrade.Cast(p.x, ir.Trunc+ir.Op(code), from, to, p.hasBytes)
+	return upgrade.Cast(p.x, castOps[code], from, to, p.hasBytes)
 }
 
 func (p *parser) comparison(code uint64) (ir.Op, ir.Pred) {

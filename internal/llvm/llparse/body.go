@@ -220,7 +220,7 @@ func (p *parser) statement() bool {
 	if in.Op == ir.Call && !p.call.Finish(p.x, p.f, &in, &p.values) {
 		return false
 	}
-	if in.Align == 0 && in.Op >= ir.Alloca && in.Op <= ir.AtomicRMW {
+	if in.Align == 0 && in.Op.IsMemory() {
 		in.Align = p.defaultAlign(&in)
 	}
 	v := p.f.NewInst(&in, p.values)
@@ -243,7 +243,7 @@ func (p *parser) defaultAlign(in *ir.Inst) ir.Align {
 		if v := p.values[0]; v.IsForward() {
 			return p.x.AlignOf(p.forward[v.Index()].t)
 		}
-		return p.x.AlignOf(p.x.TypeOf(p.f, p.values[0]))
+		return p.x.AlignOf(p.x.TypeIn(p.f, p.values[0]))
 	case ir.CmpXchg:
 		return ir.AlignOf(p.x.StoreSize(p.x.Info(in.Type).Fields[0]))
 	case ir.AtomicRMW:
@@ -262,7 +262,7 @@ func (p *parser) trailer(in *ir.Inst) {
 		case ir.KeptOnInstructions(kind):
 			p.attached = append(p.attached, ir.Attachment{Kind: kind, Node: node})
 		}
-	case in.Op >= ir.Alloca && in.Op <= ir.AtomicRMW && p.acceptWord("align"):
+	case in.Op.IsMemory() && p.acceptWord("align"):
 		in.Align = p.alignment()
 	case in.Op == ir.Alloca && p.peekWord() == "addrspace":
 		in.Type = p.x.Pointer(p.addressSpace(0))

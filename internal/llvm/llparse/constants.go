@@ -23,7 +23,7 @@ func (p *parser) constant(t ir.Type) ir.Value {
 	}
 	var v ir.Value
 	switch info := p.x.Info(t); {
-	case info.Kind < ir.KindToken || info.Kind == ir.KindFunc:
+	case !info.Kind.HasConstants():
 		diag.Fail(pos, "there is no constant of type %s", p.x.TypeName(t))
 	case c == '@':
 		v = p.globalRef(info.Space)
@@ -130,7 +130,7 @@ func (p *parser) push(v ir.Value) { p.values = append(p.values, v) }
 func (p *parser) expression(op ir.Op) ir.Value {
 	pos := p.here()
 	p.word()
-	if op < ir.FNeg || op > ir.GEP || op == ir.Phi || op == ir.Freeze {
+	if !op.Computes() || op == ir.Phi || op == ir.Freeze {
 		diag.Fail(pos, "%v cannot be a constant expression", op)
 	}
 	in, mark := ir.Inst{Op: op}, len(p.values)

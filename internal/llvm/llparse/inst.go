@@ -34,7 +34,7 @@ func (p *parser) instruction(in *ir.Inst) {
 	case op == ir.Phi:
 		p.modifiers(in)
 		p.phi(in)
-	case op <= ir.GEP:
+	case op.Computes():
 		p.modifiers(in)
 		p.operands(in, false)
 	case op == ir.Call:
@@ -249,7 +249,7 @@ func (p *parser) memory(in *ir.Inst) {
 		p.push(p.x.Word(1))
 		return
 	}
-	atomic := in.Op > ir.Store
+	atomic := in.Op.IsAlwaysAtomic()
 	for c := p.peek(); c == 'a' || c == 'v' || c == 'w' || c == 'e'; c = p.peek() {
 		if p.acceptWord("atomic") {
 			atomic = true

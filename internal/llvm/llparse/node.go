@@ -71,7 +71,7 @@ func (p *parser) nodeFields(kind ir.NodeKind) {
 			set(f, p.x.IntOf(p.metadata()))
 		case f == ir.FieldAddressSpace:
 			set(f, p.unsigned()+1)
-		case kind == ir.DISubprogram && (f == ir.FieldSPFlags || f >= ir.FieldIsLocal && f <= ir.FieldIsOptimized):
+		case kind == ir.DISubprogram && (f == ir.FieldSPFlags || f.IsSubprogramFlag()):
 			spFlags |= p.flags() * [...]uint64{ir.FieldSPFlags: 1, ir.FieldIsLocal: ir.SPLocalToUnit,
 				ir.FieldIsDefinition: ir.SPDefinition, ir.FieldIsOptimized: ir.SPOptimized}[f]
 		default:

@@ -12,7 +12,7 @@ func amd(name string) recipe {
 	}
 	onWords := func(lower func(c *call, x, y, z ir.Value) ir.Value) recipe {
 		return recipe{"I:WWW", func(c *call) ir.Value {
-			if c.t != c.argType(0) {
+			if c.result != c.argType(0) {
 				return 0
 			}
 			return lower(c, c.args[0], c.args[1], c.args[2])
@@ -20,9 +20,11 @@ func amd(name string) recipe {
 	}
 	switch name {
 	case "bitalign":
-		return onWords(func(c *call, x, y, z ir.Value) ir.Value { return c.Intrinsic(ir.FShr, c.t, x, y, z) })
+		return onWords(func(c *call, x, y, z ir.Value) ir.Value { return c.Intrinsic(ir.FShr, c.result, x, y, z) })
 	case "bytealign":
-		return onWords(func(c *call, x, y, z ir.Value) ir.Value { return c.Intrinsic(ir.FShr, c.t, x, y, c.With(ir.Shl, z, 3)) })
+		return onWords(func(c *call, x, y, z ir.Value) ir.Value {
+			return c.Intrinsic(ir.FShr, c.result, x, y, c.With(ir.Shl, z, 3))
+		})
 	case "lerp":
 		return onWords((*call).averageBytes)
 	case "sad", "msad":
@@ -34,7 +36,7 @@ func amd(name string) recipe {
 	case "sadw":
 		return onWords(func(c *call, x, y, z ir.Value) ir.Value { return c.Add(z, c.differences(x, y, 16, false)) })
 	case "sadd":
-		return onWords(func(c *call, x, y, z ir.Value) ir.Value { return c.Add(z, c.Pure(spirv.CLUAbsDiff, c.t, x, y)) })
+		return onWords(func(c *call, x, y, z ir.Value) ir.Value { return c.Add(z, c.Pure(spirv.CLUAbsDiff, c.result, x, y)) })
 	case "sad4":
 		return recipe{"w:VIWw", func(c *call) ir.Value {
 			if c.argType(0) != c.argType(1) {
@@ -48,10 +50,10 @@ func amd(name string) recipe {
 		return onWords((*call).extractField)
 	case "bfm":
 		return recipe{"W:II", func(c *call) ir.Value {
-			if c.t != c.argType(0) {
+			if c.result != c.argType(0) {
 				return 0
 			}
-			ones := c.With(ir.Sub, c.Binary(ir.Shl, c.Int(c.t, 1), c.With(ir.And, c.args[0], 31)), 1)
+			ones := c.With(ir.Sub, c.Binary(ir.Shl, c.Int(c.result, 1), c.With(ir.And, c.args[0], 31)), 1)
 			return c.Binary(ir.Shl, ones, c.With(ir.And, c.args[1], 31))
 		}}
 	case "min3", "max3", "median3":
@@ -60,7 +62,7 @@ func amd(name string) recipe {
 		return recipe{"w:VF", (*call).packBytes}
 	case "unpack0", "unpack1", "unpack2", "unpack3":
 		return recipe{"F:W", func(c *call) ir.Value {
-			return c.Cast(ir.UIToFP, c.field(c.args[0], 8*int64(name[len("unpack")]-'0'), 8), c.t)
+			return c.Cast(ir.UIToFP, c.field(c.args[0], 8*int64(name[len("unpack")]-'0'), 8), c.result)
 		}}
 	}
 	return recipe{}
@@ -94,13 +96,13 @@ func (c *call) differences(x, y ir.Value, width int64, masked bool) ir.Value {
 
 // slidingDifferences compares a word with four windows a byte apart, into four sums of 16 bits.
 func (c *call) slidingDifferences(masked bool) ir.Value {
-	if c.Scalar(c.t) != ir.I64 {
+	if c.Scalar(c.result) != ir.I64 {
 		return 0
 	}
-	sums := c.Zero(c.t)
+	sums := c.Zero(c.result)
 	for i := range int64(4) {
 		window := c.Fit(c.With(ir.LShr, c.args[0], 8*i), ir.I32)
-		sum := c.Add(c.With(ir.LShr, c.args[2], 16*i), c.Fit(c.differences(window, c.args[1], 8, masked), c.t))
+		sum := c.Add(c.With(ir.LShr, c.args[2], 16*i), c.Fit(c.differences(window, c.args[1], 8, masked), c.result))
 		sums = c.Or(sums, c.With(ir.Shl, c.With(ir.And, sum, 0xFFFF), 16*i))
 	}
 	return sums
@@ -109,8 +111,8 @@ func (c *call) slidingDifferences(masked bool) ir.Value {
 // extractField cuts a field that would reach past the word's end.
 func (c *call) extractField(x, offset, width ir.Value) ir.Value {
 	offset = c.With(ir.And, offset, 31)
-	width = c.Pure(spirv.CLUMin, c.t, c.With(ir.And, width, 31), c.Sub(c.Int(c.t, 32), offset))
-	if c.unsigned(0) {
+	width = c.Pure(spirv.CLUMin, c.result, c.With(ir.And, width, 31), c.Sub(c.Int(c.result, 32), offset))
+	if c.isUnsigned(0) {
 		return c.shiftOut(x, offset, width, ir.LShr)
 	}
 	return c.shiftOut(x, offset, width, ir.AShr)
@@ -118,10 +120,10 @@ func (c *call) extractField(x, offset, width ir.Value) ir.Value {
 
 func (c *call) ofThree() ir.Value {
 	least := func(x, y ir.Value) ir.Value {
-		return c.Pure(byType(c, 0, spirv.CLFmin, spirv.CLSMin, spirv.CLUMin), c.t, x, y)
+		return c.Pure(byType(c, 0, spirv.CLFmin, spirv.CLSMin, spirv.CLUMin), c.result, x, y)
 	}
 	most := func(x, y ir.Value) ir.Value {
-		return c.Pure(byType(c, 0, spirv.CLFmax, spirv.CLSMax, spirv.CLUMax), c.t, x, y)
+		return c.Pure(byType(c, 0, spirv.CLFmax, spirv.CLSMax, spirv.CLUMax), c.result, x, y)
 	}
 	x, y, z := c.args[0], c.args[1], c.args[2]
 	switch c.Name {

@@ -57,25 +57,25 @@ func atomic(name string) recipe {
 			continue
 		}
 		return recipe{"N:p?.", func(c *call) ir.Value {
-			in := ir.Inst{Op: ir.AtomicRMW, Type: c.t}
+			in := ir.Inst{Op: ir.AtomicRMW, Type: c.result}
 			in.SetRMW(byType(c, 1, update.float, update.signed, update.unsigned))
-			if c.argType(1) != c.t || c.isFloat(1) && in.RMW() != ir.RMWXchg && !in.RMW().IsFloat() {
+			if c.argType(1) != c.result || c.isFloat(1) && in.RMW() != ir.RMWXchg && !in.RMW().IsFloat() {
 				return 0
 			}
-			return c.atomically(in, c.t, legacy, 2, c.args[0], c.args[1])
+			return c.atomically(in, c.result, legacy, 2, c.args[0], c.args[1])
 		}}
 	}
 	switch name {
 	case "inc", "dec":
 		return recipe{"I:p", func(c *call) ir.Value {
-			in := ir.Inst{Op: ir.AtomicRMW, Type: c.t}
+			in := ir.Inst{Op: ir.AtomicRMW, Type: c.result}
 			in.SetRMW(map[string]ir.RMW{"inc": ir.RMWAdd, "dec": ir.RMWSub}[name])
-			return c.atomically(in, c.t, true, 1, c.args[0], c.Int(c.t, 1))
+			return c.atomically(in, c.result, true, 1, c.args[0], c.Int(c.result, 1))
 		}}
 	case "cmpxchg":
 		return recipe{"N:pNN", func(c *call) ir.Value {
 			if pair := c.exchange(c.args[1], c.args[2], true); pair != 0 {
-				return c.FromBits(c.Member(pair, 0), c.t)
+				return c.FromBits(c.Member(pair, 0), c.result)
 			}
 			return 0
 		}}
@@ -84,7 +84,9 @@ func atomic(name string) recipe {
 	case "init":
 		return recipe{"v:pN", func(c *call) ir.Value { return c.Store(c.args[1], c.args[0], c.Natural(c.argType(1))) }}
 	case "load":
-		return recipe{"N:p.", func(c *call) ir.Value { return c.atomically(ir.Inst{Op: ir.Load, Type: c.t}, c.t, false, 1, c.args[0]) }}
+		return recipe{"N:p.", func(c *call) ir.Value {
+			return c.atomically(ir.Inst{Op: ir.Load, Type: c.result}, c.result, false, 1, c.args[0])
+		}}
 	case "store":
 		return recipe{"v:pN.", func(c *call) ir.Value {
 			return c.atomically(ir.Inst{Op: ir.Store, Type: ir.Void}, c.argType(1), false, 2, c.args[1], c.args[0])
@@ -152,7 +154,7 @@ func (c *call) compareExchange() ir.Value {
 	// On success it holds what it held, but another thread may own it by then, so it is only written on failure.
 	succeeded := c.Member(pair, 1)
 	c.If(succeeded, nil, func() ir.Value { return c.Store(c.FromBits(c.Member(pair, 0), t), c.args[1], c.Natural(t)) })
-	return c.Fit(succeeded, c.t)
+	return c.Fit(succeeded, c.result)
 }
 
 func (c *call) flag(op spirv.Op, t ir.Type) ir.Value {
@@ -163,5 +165,5 @@ func (c *call) flag(op spirv.Op, t ir.Type) ir.Value {
 	if t == ir.Void {
 		return result
 	}
-	return c.Fit(result, c.t)
+	return c.Fit(result, c.result)
 }

@@ -19,7 +19,7 @@ func avc(name string) recipe {
 	}
 	return recipe{"?:.", func(c *call) ir.Value {
 		if info := avcInstruction(avcOverload(name, len(c.args))); info != nil {
-			return c.avcCall(info, c.t)
+			return c.avcCall(info, c.result)
 		}
 		stage, operation, _ := strings.Cut(name, "_")
 		if info := avcInstruction(avcOverload("mce_"+operation, len(c.args))); info != nil {
@@ -74,7 +74,7 @@ func (c *call) avcCall(info *spirv.Instruction, t ir.Type) ir.Value {
 // throughMCE converts the last argument, a stage's payload or result, for an mce instruction, and a payload back again.
 func (c *call) throughMCE(stage string, info *spirv.Instruction) ir.Value {
 	kind, last := "result", len(c.args)-1
-	if c.t == abi.AVCType(c.Interner, stage+"_payload") {
+	if c.result == abi.AVCType(c.Interner, stage+"_payload") {
 		kind = "payload"
 	}
 	there, neutral := avcInstruction(stage+"_convert_to_mce_"+kind), abi.AVCType(c.Interner, "mce_"+kind)
@@ -83,10 +83,10 @@ func (c *call) throughMCE(stage string, info *spirv.Instruction) ir.Value {
 	}
 	c.args[last] = c.Pure(there.Op, neutral, c.args[last])
 	if kind == "result" {
-		return c.avcCall(info, c.t)
+		return c.avcCall(info, c.result)
 	}
 	if payload := c.avcCall(info, neutral); payload != 0 {
-		return c.Pure(avcInstruction("mce_convert_to_"+stage+"_payload").Op, c.t, payload)
+		return c.Pure(avcInstruction("mce_convert_to_"+stage+"_payload").Op, c.result, payload)
 	}
 	return 0
 }

@@ -82,7 +82,7 @@ type call struct {
 	*Builtin
 	callee *ir.Func
 	args   []ir.Value
-	t      ir.Type
+	result ir.Type
 }
 
 // Lower writes the code for a call, and returns zero if it is no call of the builtin after all.
@@ -102,7 +102,7 @@ func (l Lowerer) Lower(b *Builtin, callee *ir.Func, t ir.Type, args []ir.Value) 
 // hasOpenCLTypes reports whether a function of OpenCL C could have the call's types.
 func (c *call) hasOpenCLTypes() bool {
 	const foreign = ir.HasOddInt | ir.HasOddVector | ir.HasBFloat | ir.HasForeign
-	traits := c.Info(c.t).Traits &^ ir.HasBool
+	traits := c.Info(c.result).Traits &^ ir.HasBool
 	for _, arg := range c.args {
 		traits |= c.Info(c.TypeOf(arg)).Traits
 	}
@@ -111,7 +111,7 @@ func (c *call) hasOpenCLTypes() bool {
 
 func (c *call) argType(i int) ir.Type { return c.TypeOf(c.args[i]) }
 
-func (c *call) unsigned(i int) bool { return i < len(c.Params) && c.Params[i].Unsigned }
+func (c *call) isUnsigned(i int) bool { return i < len(c.Params) && c.Params[i].Unsigned }
 
 func (c *call) isFloat(i int) bool { return c.ScalarKind(c.argType(i)) == ir.KindFloat }
 
@@ -120,7 +120,7 @@ func byType[Form spirv.Op | ir.RMW](c *call, i int, float, signed, unsigned Form
 	switch {
 	case c.isFloat(i):
 		return float
-	case c.unsigned(i):
+	case c.isUnsigned(i):
 		return unsigned
 	}
 	return signed
@@ -144,9 +144,9 @@ func (c *call) wordsFrom(i int) bool {
 	return true
 }
 
-// pointee is the number or vector that the mangling says argument i points to, or zero.
-func (c *call) pointee(i int) ir.Type {
-	if i < 0 || i >= len(c.Params) || c.Params[i].Pointers != 1 || c.Params[i].Scalar <= ir.I1 {
+// mangledPointee is the number or vector that the mangling says argument i points to, or zero.
+func (c *call) mangledPointee(i int) ir.Type {
+	if i < 0 || i >= len(c.Params) || c.Params[i].Pointers != 1 || !c.Params[i].Scalar.IsNumber() {
 		return 0
 	}
 	if p := c.Params[i]; ir.StandardLanes(p.Lanes) {
@@ -179,7 +179,7 @@ func (l Lowerer) asBool(x ir.Value) ir.Value {
 }
 
 // fromBool is OpenCL C's truth: 1 in a scalar, and all ones in the lanes of a vector.
-func (c *call) fromBool(x ir.Value) ir.Value { return c.Resize(x, c.t, c.Lanes(c.t) > 0) }
+func (c *call) fromBool(x ir.Value) ir.Value { return c.Resize(x, c.result, c.Lanes(c.result) > 0) }
 
 // Lanewise applies f to whole vectors if every instruction takes their length, and else to each lane.
 // Arguments that are scalars stay so.
@@ -250,7 +250,7 @@ func (c *call) constant(i int) uint32 {
 
 // direct is a recipe that passes the arguments on.
 func direct(signature ir.Signature, op spirv.Op) recipe {
-	return recipe{signature, func(c *call) ir.Value { return c.Do(op, c.t, c.args...) }}
+	return recipe{signature, func(c *call) ir.Value { return c.Do(op, c.result, c.args...) }}
 }
 
 // cut takes a suffix off name, and reports whether it was there.
@@ -273,4 +273,9 @@ func cutRounding(name *string) ir.Rounding {
 		}
 	}
 	return 0
+}
+
+// Extended applies an instruction of OpenCL.std in the target's own set.
+func (l Lowerer) Extended(op spirv.Op, t ir.Type, args ...ir.Value) ir.Value {
+	return l.Apply(op.For(l.T.Environment), t, args...)
 }

@@ -15,14 +15,14 @@ func conversion(name string) recipe {
 	}
 	rounding, saturate := cutRounding(&name), cut(&name, "_sat")
 	scalar, signed := abi.ScalarNamed(strings.TrimRight(name, "0123456789"))
-	if scalar <= ir.I1 {
+	if !scalar.IsNumber() {
 		return recipe{}
 	}
 	return recipe{"?:N", func(c *call) ir.Value {
-		if c.t != c.Like(c.argType(0), scalar) {
+		if c.result != c.Like(c.argType(0), scalar) {
 			return 0
 		}
-		return c.convert(c.args[0], c.t, !c.unsigned(0), signed, saturate, rounding)
+		return c.convert(c.args[0], c.result, !c.isUnsigned(0), signed, saturate, rounding)
 	}}
 }
 

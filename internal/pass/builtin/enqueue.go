@@ -18,7 +18,7 @@ func enqueue(name string) recipe {
 			if len(c.args) == 3 {
 				front = append(front, c.ndRange(c.args[0]))
 			}
-			return c.Do(op, c.t, append(front, c.block(len(front))...)...)
+			return c.Do(op, c.result, append(front, c.blockOperands(len(front))...)...)
 		}}
 	}
 	switch name {
@@ -35,14 +35,14 @@ func enqueue(name string) recipe {
 	case "set_user_event_status":
 		return direct("v:hw", spirv.OpSetUserEventStatus)
 	case "is_valid_event":
-		return recipe{"i:h", func(c *call) ir.Value { return c.Fit(c.Do(spirv.OpIsValidEvent, ir.I1, c.args...), c.t) }}
+		return recipe{"i:h", func(c *call) ir.Value { return c.Fit(c.Do(spirv.OpIsValidEvent, ir.I1, c.args...), c.result) }}
 	case "capture_event_profiling_info":
 		return recipe{"v:hwp", func(c *call) ir.Value {
 			return c.Do(spirv.OpCaptureEventProfilingInfo, ir.Void, c.args[0], c.args[1], c.View(c.args[2], ir.I8))
 		}}
 	case "enqueue_marker":
 		return recipe{"w:hwpp", func(c *call) ir.Value {
-			return c.Do(spirv.OpEnqueueMarker, c.t, c.args[0], c.args[1], c.events(c.args[2]), c.events(c.args[3]))
+			return c.Do(spirv.OpEnqueueMarker, c.result, c.args[0], c.args[1], c.events(c.args[2]), c.events(c.args[3]))
 		}}
 	case "__enqueue_kernel_basic":
 		return recipe{"w:hwppp", (*call).enqueueKernel}
@@ -101,8 +101,8 @@ func (c *call) events(pointer ir.Value) ir.Value {
 	return c.View(pointer, c.Target(abi.DeviceEventType, nil))
 }
 
-// block gives the four operands that describe a block, from its function at argument i and its literal after that.
-func (c *call) block(i int) []ir.Value {
+// blockOperands gives the four operands that describe a block, from its function at argument i and its literal after that.
+func (c *call) blockOperands(i int) []ir.Value {
 	invoke := c.Underlying(c.args[i])
 	if c.FuncOf(invoke) == nil {
 		diag.Refuse(c.Pos, "%s must be given its block's function directly", c.Name)
@@ -135,7 +135,7 @@ func (c *call) enqueueKernel() ir.Value {
 	if strings.Contains(c.Name, "events") {
 		count, waitFor, returned, at = c.args[3], c.args[4], c.args[5], 6
 	}
-	args := append([]ir.Value{c.args[0], c.args[1], c.ndRange(c.args[2]), count, c.events(waitFor), c.events(returned)}, c.block(at)...)
+	args := append([]ir.Value{c.args[0], c.args[1], c.ndRange(c.args[2]), count, c.events(waitFor), c.events(returned)}, c.blockOperands(at)...)
 	if len(c.args) > at+2 {
 		locals, size := c.constant(at+2), c.SizeType()
 		diag.Limit(c.Pos, "the number of a block's parameters", uint64(locals), spirv.MaxParameters)
@@ -143,5 +143,5 @@ func (c *call) enqueueKernel() ir.Value {
 			args = append(args, c.Index(size, c.args[at+3], c.Int(size, int64(i))))
 		}
 	}
-	return c.Do(spirv.OpEnqueueKernel, c.t, args...)
+	return c.Do(spirv.OpEnqueueKernel, c.result, args...)
 }

@@ -83,9 +83,9 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 	op = c.underCeiling(currentForm(op))
 	// A struct comes back through a pointer.
 	var destination ir.Value
-	if info.HasResult() && c.t == ir.Void && len(c.args) > 0 && c.Kind(c.argType(0)) == ir.KindPointer &&
+	if info.HasResult() && c.result == ir.Void && len(c.args) > 0 && c.Kind(c.argType(0)) == ir.KindPointer &&
 		len(c.callee.ParamAttrs) > 0 && c.callee.ParamAttrs[0].Has(ir.StructRet) {
-		destination, c.t, c.args, c.Builtin = c.args[0], c.unwrapped(c.callee.ParamAttrs[0].Pointee), c.args[1:], &Builtin{Name: c.Name}
+		destination, c.result, c.args, c.Builtin = c.args[0], c.unwrapped(c.callee.ParamAttrs[0].Pointee), c.args[1:], &Builtin{Name: c.Name}
 	}
 	c.loadOperands(op)
 	t := c.adaptBools(op)
@@ -100,20 +100,20 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 	c.extendTexels(op, postfixes)
 
 	var result ir.Value
-	if op >= spirv.OpConvertFToU && op <= spirv.OpFConvert {
-		result = c.Converted(op, c.args[0], t, saturate && c.ScalarKind(c.element(t)) == ir.KindInt, rounding)
+	if op.ConvertsNumber() {
+		result = c.Converted(op, c.args[0], t, saturate && c.ScalarKind(c.componentType(t)) == ir.KindInt, rounding)
 	} else {
 		result = c.Do(op, t, c.args...)
 	}
 	if samplesDepth {
-		result, t = c.Member(result, 0), c.t
+		result, t = c.Member(result, 0), c.result
 	}
 	switch {
 	case endsBlock(op):
 		c.Stop(ir.Unreachable)
 	case destination != 0:
 		return c.Store(result, destination, c.Natural(t))
-	case t != c.t:
+	case t != c.result:
 		return c.fromBool(result)
 	}
 	return result
@@ -152,8 +152,8 @@ func isNamedConstant(op spirv.Op) bool {
 	return op == spirv.OpSpecConstant || op == spirv.OpSpecConstantComposite || op == spirv.OpConstantSampler || op == spirv.OpConstantPipeStorage
 }
 
-// element is a cooperative matrix's component type, and any other type itself.
-func (c *call) element(t ir.Type) ir.Type {
+// componentType is a cooperative matrix's component type, and any other type itself.
+func (c *call) componentType(t ir.Type) ir.Type {
 	if info := c.Info(t); info.Kind == ir.KindTarget && len(info.Fields) > 0 {
 		return info.Fields[0]
 	}
@@ -162,23 +162,22 @@ func (c *call) element(t ir.Type) ir.Type {
 
 // onHandles reports whether the call is arithmetic on cooperative matrices, which signatures do not describe.
 func (c *call) onHandles(op spirv.Op) bool {
-	return c.IsTarget(c.t, abi.CooperativeMatrixType) && len(c.args) > 0 && (op >= spirv.OpConvertFToU && op <= spirv.OpFConvert ||
-		op >= spirv.OpBitcast && op <= spirv.OpFDiv) && c.isHandle(0, "CooperativeMatrixKHR")
+	return c.IsTarget(c.result, abi.CooperativeMatrixType) && len(c.args) > 0 && op.TakesCooperativeMatrices() && c.isHandle(0, "CooperativeMatrixKHR")
 }
 
 // asIR writes the instructions that the IR has too, so that they are legalized and typed like it.
 func (c *call) asIR(op spirv.Op) (ir.Value, bool) {
-	fits := func(s ir.Signature) bool { return c.Fits(s, c.F, c.t, c.args) }
+	fits := func(s ir.Signature) bool { return c.Fits(s, c.F, c.result, c.args) }
 	switch {
 	case op == spirv.OpGenericCastToPtrExplicit && fits("p:p."):
-		return c.castExplicitly(c.args[0], c.t), true
+		return c.castExplicitly(c.args[0], c.result), true
 	case (op == spirv.OpGenericCastToPtr || op == spirv.OpPtrCastToGeneric || op == spirv.OpPtrCastToCrossWorkgroupALTERA ||
 		op == spirv.OpCrossWorkgroupCastToPtrALTERA || op == spirv.OpBitcast) && fits("p:p."):
-		return c.Cast(ir.AddrSpaceCast, c.args[0], c.t), true
+		return c.Cast(ir.AddrSpaceCast, c.args[0], c.result), true
 	case op == spirv.OpConvertPtrToU && fits("i:p"):
-		return c.Cast(ir.PtrToInt, c.args[0], c.t), true
+		return c.Cast(ir.PtrToInt, c.args[0], c.result), true
 	case op == spirv.OpConvertUToPtr && fits("p:i"):
-		return c.Cast(ir.IntToPtr, c.args[0], c.t), true
+		return c.Cast(ir.IntToPtr, c.args[0], c.result), true
 	case op == spirv.OpPtrEqual && fits("b:TT"):
 		return c.Compare(ir.EQ, c.args[0], c.args[1]), c.Kind(c.argType(0)) == ir.KindPointer
 	case op == spirv.OpPtrNotEqual && fits("b:TT"):
@@ -186,19 +185,19 @@ func (c *call) asIR(op spirv.Op) (ir.Value, bool) {
 	case op == spirv.OpSelect && (fits("T:iTT") || fits("T:JTT")):
 		return c.Select(c.asBool(c.args[0]), c.args[1], c.args[2]), true
 	case op == spirv.OpBitReverse && fits("I:I"):
-		return c.Intrinsic(ir.BitReverse, c.t, c.args...), true
+		return c.Intrinsic(ir.BitReverse, c.result, c.args...), true
 	case op == spirv.OpBitFieldInsert && fits("I:IIii"):
 		return c.insertBits(), true
 	case op == spirv.OpBitFieldSExtract && fits("I:Iii"):
 		return c.extractBits(op, ir.AShr), true
 	case op == spirv.OpBitFieldUExtract && fits("I:Iii"):
 		return c.extractBits(op, ir.LShr), true
-	case op >= spirv.OpSDot && op <= spirv.OpSUDotAccSat && !c.T.Has(spirv.CapDotProduct):
+	case op.IsIntegerDot() && !c.T.Has(spirv.CapDotProduct):
 		return c.dotWithout(op)
 	case op == spirv.OpCopyObject && fits("T:T"):
 		return c.args[0], true
-	case op == spirv.OpUndef && fits("T:") && c.t != ir.Void:
-		return c.Undef(c.t), true
+	case op == spirv.OpUndef && fits("T:") && c.result != ir.Void:
+		return c.Undef(c.result), true
 	case op == spirv.OpUnreachable && fits("v:"):
 		c.Stop(ir.Unreachable)
 		return c.Word(0), true
@@ -220,7 +219,7 @@ func (c *call) unwrapped(t ir.Type) ir.Type {
 
 // loadOperands loads the numbers that come by pointer: those in a class, and those of any width past 64 bits.
 func (c *call) loadOperands(op spirv.Op) {
-	anyWidth := op >= spirv.OpArbitraryFloatSinCosPiALTERA && op <= spirv.OpFixedExpALTERA
+	anyWidth := op.IsArbitraryPrecision()
 	skipped := len(c.callee.ParamAttrs) - len(c.args)
 	for i := max(0, -skipped); i < len(c.args); i++ {
 		if a := &c.callee.ParamAttrs[skipped+i]; a.Has(ir.ByVal) && c.Kind(c.argType(i)) == ir.KindPointer &&
@@ -251,10 +250,10 @@ func (c *call) adaptBools(op spirv.Op) ir.Type {
 		between(spirv.OpGroupNonUniformElect, spirv.OpGroupNonUniformAllEqual) ||
 		between(spirv.OpGroupNonUniformInverseBallot, spirv.OpGroupNonUniformBallotBitExtract) ||
 		op == spirv.OpAtomicFlagTestAndSet || op == spirv.OpIsValidEvent || op == spirv.OpIsValidReserveId
-	if gives && c.ScalarKind(c.t) == ir.KindInt {
-		return c.Like(c.t, ir.I1)
+	if gives && c.ScalarKind(c.result) == ir.KindInt {
+		return c.Like(c.result, ir.I1)
 	}
-	return c.t
+	return c.result
 }
 
 // viewPointers gives each pointer the pointee that the instruction needs, or else the one that its mangling says.
@@ -270,39 +269,39 @@ func (c *call) viewPointers(info *spirv.Instruction) {
 	case op == spirv.OpPredicatedStoreINTEL && len(c.args) > 1:
 		pointee = c.argType(1)
 	case info.Class == spirv.ClassAtomic || op == spirv.OpLoad || op == spirv.OpPredicatedLoadINTEL:
-		pointee = c.t
+		pointee = c.result
 	case op == spirv.OpGroupWaitEvents:
 		pointee = c.Target(abi.EventType, nil)
 	case op == spirv.OpEnqueueMarker:
 		pointee = c.Target(abi.DeviceEventType, nil)
 	case op == spirv.OpGroupAsyncCopy:
-		pointee = max(c.pointee(1), ir.I8)
+		pointee = max(c.mangledPointee(1), ir.I8)
 	case op == spirv.OpSubgroupBlockReadINTEL:
-		pointee = c.Scalar(c.t)
+		pointee = c.Scalar(c.result)
 	case op == spirv.OpSubgroupBlockWriteINTEL && len(c.args) > 1:
 		pointee = c.Scalar(c.argType(1))
 	case op == spirv.OpSubgroupBlockPrefetchINTEL:
 		pointee = ir.I8
 	case op == spirv.OpCooperativeMatrixLoadKHR || op == spirv.OpCooperativeMatrixLoadCheckedINTEL:
-		pointee = cmp.Or(c.pointee(0), c.element(c.t))
+		pointee = cmp.Or(c.mangledPointee(0), c.componentType(c.result))
 	case op == spirv.OpCooperativeMatrixStoreKHR && len(c.args) > 1:
-		pointee = cmp.Or(c.pointee(0), c.element(c.argType(1)))
+		pointee = cmp.Or(c.mangledPointee(0), c.componentType(c.argType(1)))
 	case op == spirv.OpCopyMemory || op == spirv.OpPtrDiff:
-		pointee = cmp.Or(c.pointee(0), c.objectType(c.Underlying(c.args[0])))
-	case op >= spirv.OpAccessChain && op <= spirv.OpPtrAccessChain || op == spirv.OpInBoundsPtrAccessChain:
+		pointee = cmp.Or(c.mangledPointee(0), c.objectType(c.Underlying(c.args[0])))
+	case op.IsAccessChain():
 		if len(c.Params) > 0 {
 			pointee = abi.HandleOfMangled(c.Interner, c.Params[0].Class)
 		}
 		if pointee == 0 || c.Info(pointee).Fields == nil {
 			return
 		}
-	case op >= spirv.OpReadPipe && op <= spirv.OpReservedWritePipe:
-		pointee = cmp.Or(c.pointee(len(c.args)-3), ir.I8)
+	case op.MovesPacket():
+		pointee = cmp.Or(c.mangledPointee(len(c.args)-3), ir.I8)
 	}
 	for i, arg := range c.args {
-		own := cmp.Or(pointee, c.pointee(i))
+		own := cmp.Or(pointee, c.mangledPointee(i))
 		// A pointer that is passed on as a value has no pointee of its own, like the result.
-		if c.argType(i) == c.t && info.Op != spirv.OpLoad && (i > 0 || pointee == 0) || c.argType(i) == pointee && i > 0 ||
+		if c.argType(i) == c.result && info.Op != spirv.OpLoad && (i > 0 || pointee == 0) || c.argType(i) == pointee && i > 0 ||
 			info.Op == spirv.OpCompositeConstruct || info.Op == spirv.OpCompositeInsert {
 			own = ir.I8
 		}
@@ -320,7 +319,7 @@ func (c *call) viewPointers(info *spirv.Instruction) {
 func (c *call) extendTexels(op spirv.Op, postfixes string) {
 	at, unsigned := 2, strings.HasPrefix(postfixes, "_Ru")
 	if op == spirv.OpImageWrite {
-		at, unsigned = 3, c.unsigned(2)
+		at, unsigned = 3, c.isUnsigned(2)
 	} else if op != spirv.OpImageRead && op != spirv.OpImageSampleExplicitLod {
 		return
 	}

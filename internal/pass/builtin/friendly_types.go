@@ -67,7 +67,7 @@ func coreSignature(op spirv.Op) ir.Signature {
 
 // fitsCore checks what a signature cannot say: no bools in arithmetic, and the widths of conversions.
 func (c *call) fitsCore(op spirv.Op, t ir.Type) bool {
-	arithmetic := op >= spirv.OpConvertFToU && op <= spirv.OpSMulExtended || op >= spirv.OpIEqual && op <= spirv.OpBitCount ||
+	arithmetic := op.IsConversionOrArithmetic() || op.IsComparisonOrBitwise() ||
 		op.Info().Class == spirv.ClassAtomic
 	for i := range c.args {
 		if arithmetic && c.Scalar(c.argType(i)) == ir.I1 {
@@ -77,7 +77,7 @@ func (c *call) fitsCore(op spirv.Op, t ir.Type) bool {
 	switch {
 	case c.onHandles(op):
 		return true
-	case op >= spirv.OpUConvert && op <= spirv.OpFConvert:
+	case op.ConvertsWidth():
 		return c.Scalar(t) != c.Scalar(c.argType(0)) && c.Scalar(t) != ir.I1
 	case op == spirv.OpSpecConstantComposite || op == spirv.OpCompositeConstruct && c.Info(t).IsAggregate():
 		return c.areMembersOf(t)
@@ -89,7 +89,7 @@ func (c *call) fitsCore(op spirv.Op, t ir.Type) bool {
 		return c.isHandle(0, "CooperativeMatrixKHR")
 	case op == spirv.OpBitcast:
 		return len(c.args) == 1 && c.StoreSize(t) == c.StoreSize(c.argType(0)) && !c.Info(t).IsAggregate() && !c.Info(c.argType(0)).IsAggregate()
-	case op >= spirv.OpConvertFToU && op <= spirv.OpSMulExtended:
+	case op.IsConversionOrArithmetic():
 		return c.Scalar(t) != ir.I1
 	}
 	return true

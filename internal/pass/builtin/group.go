@@ -107,9 +107,9 @@ func (c *call) groupCall(op spirv.Op, front []ir.Value, takesBool, givesBool boo
 		c.args[0] = c.asBool(c.args[0])
 	}
 	if givesBool {
-		return c.Fit(c.Do(op, c.Like(c.t, ir.I1), append(front, c.args...)...), c.t)
+		return c.Fit(c.Do(op, c.Like(c.result, ir.I1), append(front, c.args...)...), c.result)
 	}
-	return c.Do(op, c.t, append(front, c.args...)...)
+	return c.Do(op, c.result, append(front, c.args...)...)
 }
 
 func groupReduction(name string, scope uint32) recipe {
@@ -155,5 +155,5 @@ func (c *call) broadcast(scope uint32) ir.Value {
 			return 0
 		}
 	}
-	return c.Do(spirv.OpGroupBroadcast, c.t, c.Word(scope), c.args[0], c.Join(c.vectorOf(len(ids), c.argType(1)), ids...))
+	return c.Do(spirv.OpGroupBroadcast, c.result, c.Word(scope), c.args[0], c.Join(c.vectorOf(len(ids), c.argType(1)), ids...))
 }

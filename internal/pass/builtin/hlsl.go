@@ -19,16 +19,16 @@ func TakesResource(id ir.Intrinsic) bool {
 // intrinsicCall is one call of an llvm.spv intrinsic, whose types fit its signature.
 type intrinsicCall struct {
 	Lowerer
-	name string // after "llvm.spv."
-	t    ir.Type
-	args []ir.Value
+	name   string // after "llvm.spv."
+	result ir.Type
+	args   []ir.Value
 }
 
 // LowerIntrinsic writes the code for a call of an llvm.spv intrinsic. That code has no intrinsics.
 func (l Lowerer) LowerIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) ir.Value {
 	c := intrinsicCall{l, strings.TrimPrefix(id.String(), "spv."), t, slices.Clone(args)}
 	for _, family := range [...]func(*intrinsicCall) ir.Value{(*intrinsicCall).identity, (*intrinsicCall).arithmetic,
-		(*intrinsicCall).geometry, (*intrinsicCall).bits, (*intrinsicCall).wave, (*intrinsicCall).fragment, (*intrinsicCall).memory} {
+		(*intrinsicCall).geometry, (*intrinsicCall).bitOperation, (*intrinsicCall).wave, (*intrinsicCall).fragment, (*intrinsicCall).memory} {
 		if result := family(&c); result != 0 {
 			return result
 		}
@@ -64,20 +64,22 @@ func (c *intrinsicCall) identity() ir.Value {
 		if known.kernelOnly && c.T.IsVulkan() {
 			c.refuse("for a shader")
 		}
-		t := c.BuiltInType(known.which, c.t)
+		t := c.BuiltInType(known.which, c.result)
 		if len(c.args) == 0 {
-			return c.Fit(c.ReadBuiltIn(known.which, t), c.t)
+			return c.Fit(c.ReadBuiltIn(known.which, t), c.result)
 		}
-		return c.Fit(c.builtInLane(known.which, t, c.args[0]), c.t)
+		return c.Fit(c.builtInLane(known.which, t, c.args[0]), c.result)
 	}
 	return 0
 }
 
-var derivatives = [...]string{"ddx", "ddy", "fwidth", "ddx.fine", "ddy.fine", "fwidth.fine", "ddx.coarse", "ddy.coarse"} // from OpDPdx on
+var derivatives = [...]namedOp{{"ddx", spirv.OpDPdx}, {"ddy", spirv.OpDPdy}, {"fwidth", spirv.OpFwidth},
+	{"ddx.fine", spirv.OpDPdxFine}, {"ddy.fine", spirv.OpDPdyFine}, {"fwidth.fine", spirv.OpFwidthFine},
+	{"ddx.coarse", spirv.OpDPdxCoarse}, {"ddy.coarse", spirv.OpDPdyCoarse}, {"fwidth.coarse", spirv.OpFwidthCoarse}} // from OpDPdx on
 
 // fragment is what only a pixel shader can do.
 func (c *intrinsicCall) fragment() ir.Value {
-	derivative := slices.Index(derivatives[:], c.name)
+	derivative := slices.IndexFunc(derivatives[:], func(d namedOp) bool { return d.name == c.name })
 	if derivative < 0 && c.name != "discard" {
 		return 0
 	}
@@ -86,7 +88,7 @@ func (c *intrinsicCall) fragment() ir.Value {
 	}
 	if derivative >= 0 {
 		// Vulkan takes derivatives of 32 bits only.
-		return c.inFloat(spirv.OpDPdx + spirv.Op(derivative))
+		return c.inFloat(derivatives[derivative].op)
 	}
 	if c.T.Has(spirv.CapDemoteToHelperInvocation) {
 		return c.Do(spirv.OpDemoteToHelperInvocation, ir.Void)
@@ -97,10 +99,10 @@ func (c *intrinsicCall) fragment() ir.Value {
 }
 
 func (c *intrinsicCall) inFloat(op spirv.Op) ir.Value {
-	if c.Scalar(c.t) == ir.Double {
+	if c.Scalar(c.result) == ir.Double {
 		c.refuse("for double")
 	}
-	return c.Fit(c.Apply(op, c.Like(c.t, ir.Float), c.Fit(c.args[0], ir.Float)), c.t)
+	return c.Fit(c.Apply(op, c.Like(c.result, ir.Float), c.Fit(c.args[0], ir.Float)), c.result)
 }
 
 // interlocked has the names of the operations after "interlocked.", by ir.RMW.
@@ -110,8 +112,8 @@ var interlocked = [...]string{ir.RMWXchg: "exchange", ir.RMWAdd: "add", ir.RMWAn
 // memory is the barriers, the interlocked operations and the casts of pointers.
 func (c *intrinsicCall) memory() ir.Value {
 	name := c.name
-	if cutFront(&name, "interlocked.") && c.Lanes(c.t) == 0 && ir.StandardWidth(c.Bits(c.t)) {
-		in := ir.Inst{Op: ir.AtomicRMW, Type: c.t, Align: ir.AlignOf(c.StoreSize(c.t)), Order: ir.Monotonic, Scope: spirv.ScopeDevice}
+	if cutFront(&name, "interlocked.") && c.Lanes(c.result) == 0 && ir.StandardWidth(c.Bits(c.result)) {
+		in := ir.Inst{Op: ir.AtomicRMW, Type: c.result, Align: ir.AlignOf(c.StoreSize(c.result)), Order: ir.Monotonic, Scope: spirv.ScopeDevice}
 		if c.Space(c.TypeOf(c.args[0])) == target.Local {
 			in.Scope = spirv.ScopeWorkgroup
 		}
@@ -119,17 +121,17 @@ func (c *intrinsicCall) memory() ir.Value {
 			in.SetRMW(ir.RMW(rmw))
 			return c.Emit(in, c.args...)
 		}
-		in.Op, in.Type = ir.CmpXchg, c.Struct(false, c.t, ir.I1)
+		in.Op, in.Type = ir.CmpXchg, c.Struct(false, c.result, ir.I1)
 		in.SetFailureOrder(ir.Monotonic)
 		return c.Member(c.Emit(in, c.args...), 0)
 	}
 	if name == "generic.cast.to.ptr.explicit" {
-		space := c.Space(c.t)
+		space := c.Space(c.result)
 		if c.T.IsLogical() || c.Space(c.TypeOf(c.args[0])) != target.Generic || space != target.Private && space != target.Global && space != target.Local {
 			return 0
 		}
 		class, _ := c.T.Storage(space)
-		return c.Pure(spirv.OpGenericCastToPtrExplicit, c.t, c.args[0], c.Word(uint32(class)))
+		return c.Pure(spirv.OpGenericCastToPtrExplicit, c.result, c.args[0], c.Word(uint32(class)))
 	}
 	waits := cut(&name, ".with.group.sync")
 	if !cut(&name, ".memory.barrier") {

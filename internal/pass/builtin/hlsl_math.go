@@ -8,34 +8,18 @@ import (
 	"github.com/llspv/llspv/internal/spirv"
 )
 
-// forms are an operation's instructions in the two extended sets.
-type forms struct{ glsl, openCL spirv.Op }
-
-func (c *intrinsicCall) pick(f forms) spirv.Op {
-	if c.T.IsVulkan() {
-		return f.glsl
-	}
-	return f.openCL
+// mapped is an extended instruction whose result has the type of its first operand.
+func (c *intrinsicCall) mapped(op spirv.Op, args ...ir.Value) ir.Value {
+	return c.Extended(op, c.TypeOf(args[0]), args...)
 }
 
-func (c *intrinsicCall) apply(f forms, args ...ir.Value) ir.Value {
-	return c.Apply(c.pick(f), c.TypeOf(args[0]), args...)
-}
-
-var lanewiseMath = [...]struct {
-	name string
-	forms
-}{
-	{"degrees", forms{spirv.GLSLDegrees, spirv.CLDegrees}}, {"radians", forms{spirv.GLSLRadians, spirv.CLRadians}},
-	{"step", forms{spirv.GLSLStep, spirv.CLStep}}, {"smoothstep", forms{spirv.GLSLSmoothStep, spirv.CLSmoothstep}},
-	{"rsqrt", forms{spirv.GLSLInverseSqrt, spirv.CLRsqrt}}, {"lerp", forms{spirv.GLSLFMix, spirv.CLMix}},
-	{"nclamp", forms{spirv.GLSLNClamp, spirv.CLFclamp}}, {"sclamp", forms{spirv.GLSLSClamp, spirv.CLSClamp}},
-	{"uclamp", forms{spirv.GLSLUClamp, spirv.CLUClamp}},
-}
+var lanewiseMath = [...]namedOp{{"degrees", spirv.CLDegrees}, {"radians", spirv.CLRadians}, {"step", spirv.CLStep},
+	{"smoothstep", spirv.CLSmoothstep}, {"rsqrt", spirv.CLRsqrt}, {"lerp", spirv.CLMix},
+	{"nclamp", spirv.CLFclamp}, {"sclamp", spirv.CLSClamp}, {"uclamp", spirv.CLUClamp}}
 
 // hasPlainLanes reports whether the result and the operands are made of what the extended sets compute with.
 func (c *intrinsicCall) hasPlainLanes() bool {
-	traits := c.Info(c.t).Traits &^ ir.HasBool
+	traits := c.Info(c.result).Traits &^ ir.HasBool
 	for _, arg := range c.args {
 		traits |= c.Info(c.TypeOf(arg)).Traits
 	}
@@ -58,7 +42,7 @@ func (c *intrinsicCall) arithmetic() ir.Value {
 	}
 	for _, known := range &lanewiseMath {
 		if known.name == c.name {
-			return c.apply(known.forms, c.args...)
+			return c.mapped(known.op, c.args...)
 		}
 	}
 	switch c.name {
@@ -69,17 +53,17 @@ func (c *intrinsicCall) arithmetic() ir.Value {
 		return c.Binary(ir.FSub, x, c.Apply(spirv.CLFloor, t, x))
 	case "saturate":
 		// HLSL gives zero for a NaN, which NClamp does and FClamp leaves open.
-		clamp := forms{spirv.GLSLNClamp, spirv.CLFclamp}
-		if c.Math&ir.NoNaNs != 0 {
-			clamp.glsl = spirv.GLSLFClamp
+		clamp := spirv.CLFclamp
+		if c.T.IsVulkan() && c.Math&ir.NoNaNs != 0 {
+			clamp = spirv.GLSLFClamp
 		}
-		return c.apply(clamp, x, c.Zero(t), c.Real(t, 1))
+		return c.mapped(clamp, x, c.Zero(t), c.Real(t, 1))
 	case "sign":
 		return c.sign(x, t)
 	case "isnan":
-		return c.Apply(spirv.OpIsNan, c.t, x)
+		return c.Apply(spirv.OpIsNan, c.result, x)
 	case "isinf":
-		return c.Apply(spirv.OpIsInf, c.t, x)
+		return c.Apply(spirv.OpIsInf, c.result, x)
 	case "isfinite", "isnormal":
 		// Only kernels have instructions for these.
 		format := ir.FormatOf(c.Scalar(t))
@@ -95,11 +79,11 @@ func (c *intrinsicCall) arithmetic() ir.Value {
 func (c *intrinsicCall) sign(x ir.Value, t ir.Type) ir.Value {
 	switch isFloat := c.ScalarKind(t) == ir.KindFloat; {
 	case isFloat:
-		return c.Cast(ir.FPToSI, c.apply(forms{spirv.GLSLFSign, spirv.CLSign}, x), c.t)
+		return c.Cast(ir.FPToSI, c.mapped(spirv.CLSign, x), c.result)
 	case c.T.IsVulkan():
-		return c.Resize(c.Apply(spirv.GLSLSSign, t, x), c.t, true)
+		return c.Resize(c.Apply(spirv.GLSLSSign, t, x), c.result, true)
 	}
-	return c.Resize(c.Apply(spirv.CLSClamp, t, x, c.Int(t, -1), c.Int(t, 1)), c.t, true)
+	return c.Resize(c.Apply(spirv.CLSClamp, t, x, c.Int(t, -1), c.Int(t, 1)), c.result, true)
 }
 
 // geometry is the math on whole vectors. Where the extended set lacks an operation, or vectors
@@ -111,7 +95,7 @@ func (c *intrinsicCall) geometry() ir.Value {
 	x, y := c.args[0], c.args[min(1, len(c.args)-1)]
 	t := c.TypeOf(x)
 	lanes := c.Lanes(t)
-	var native forms
+	var native spirv.Op
 	var formula func() ir.Value
 	switch c.name {
 	case "fdot":
@@ -120,35 +104,35 @@ func (c *intrinsicCall) geometry() ir.Value {
 		if lanes == 0 {
 			return c.Mul(x, y)
 		}
-		return c.Dot(c.t, x, y, c.name == "sdot", c.name == "sdot", 0)
+		return c.Dot(c.result, x, y, c.name == "sdot", c.name == "sdot", 0)
 	case "cross":
 		if lanes != 3 && (lanes != 4 || c.T.IsVulkan()) {
 			return 0
 		}
-		return c.apply(forms{spirv.GLSLCross, spirv.CLCross}, x, y)
+		return c.mapped(spirv.CLCross, x, y)
 	case "length":
-		native, formula = forms{spirv.GLSLLength, spirv.CLLength}, func() ir.Value { return c.length(x) }
+		native, formula = spirv.CLLength, func() ir.Value { return c.length(x) }
 	case "distance":
-		native, formula = forms{spirv.GLSLDistance, spirv.CLDistance}, func() ir.Value { return c.length(c.Binary(ir.FSub, x, y)) }
+		native, formula = spirv.CLDistance, func() ir.Value { return c.length(c.Binary(ir.FSub, x, y)) }
 	case "normalize":
-		native, formula = forms{spirv.GLSLNormalize, spirv.CLNormalize}, func() ir.Value { return c.Binary(ir.FDiv, x, c.Spread(c.length(x), t)) }
+		native, formula = spirv.CLNormalize, func() ir.Value { return c.Binary(ir.FDiv, x, c.Spread(c.length(x), t)) }
 	case "reflect":
-		native.glsl, formula = spirv.GLSLReflect, func() ir.Value {
+		native, formula = spirv.GLSLReflect, func() ir.Value {
 			along := c.floatDot(x, y)
 			return c.Binary(ir.FSub, x, c.scale(y, c.Binary(ir.FAdd, along, along)))
 		}
 	case "refract":
 		c.args[2] = c.Fit(c.args[2], c.Scalar(t))
-		native.glsl, formula = spirv.GLSLRefract, func() ir.Value { return c.refract(x, y, c.args[2]) }
+		native, formula = spirv.GLSLRefract, func() ir.Value { return c.refract(x, y, c.args[2]) }
 	case "faceforward":
-		native.glsl, formula = spirv.GLSLFaceForward, func() ir.Value {
+		native, formula = spirv.GLSLFaceForward, func() ir.Value {
 			return c.Select(c.Compare(ir.OLT, c.floatDot(c.args[2], y), c.Zero(c.Scalar(t))), x, c.FNeg(x))
 		}
 	default:
 		return 0
 	}
-	if op := c.pick(native); op != 0 && lanes != 1 && lanes <= 4 {
-		return c.Pure(op, c.t, c.args...)
+	if op := native.For(c.T.Environment); op != 0 && lanes != 1 && lanes <= 4 {
+		return c.Pure(op, c.result, c.args...)
 	}
 	return formula()
 }
@@ -162,7 +146,7 @@ func (c *intrinsicCall) floatDot(x, y ir.Value) ir.Value {
 }
 
 func (c *intrinsicCall) root(x ir.Value) ir.Value {
-	return c.apply(forms{spirv.GLSLSqrt, spirv.CLSqrt}, x)
+	return c.mapped(spirv.CLSqrt, x)
 }
 func (c *intrinsicCall) length(x ir.Value) ir.Value { return c.root(c.floatDot(x, x)) }
 
@@ -174,11 +158,11 @@ func (c *intrinsicCall) refract(incident, normal, eta ir.Value) ir.Value {
 	one, along := c.Real(c.TypeOf(eta), 1), c.floatDot(normal, incident)
 	k := c.Binary(ir.FSub, one, c.scale(c.scale(eta, eta), c.Binary(ir.FSub, one, c.scale(along, along))))
 	bent := c.Binary(ir.FSub, c.scale(incident, eta), c.scale(normal, c.Binary(ir.FAdd, c.scale(eta, along), c.root(k))))
-	return c.Select(c.Compare(ir.OLT, k, c.Zero(c.TypeOf(eta))), c.Zero(c.t), bent)
+	return c.Select(c.Compare(ir.OLT, k, c.Zero(c.TypeOf(eta))), c.Zero(c.result), bent)
 }
 
-// bits is the tests, searches and packing of bits.
-func (c *intrinsicCall) bits() ir.Value {
+// bitOperation is the tests, searches and packing of bits.
+func (c *intrinsicCall) bitOperation() ir.Value {
 	if len(c.args) == 0 {
 		return 0
 	}
@@ -200,29 +184,29 @@ func (c *intrinsicCall) bits() ir.Value {
 		return c.firstBit(x, spirv.GLSLFindUMsb)
 	case "firstbitshigh":
 		if c.T.IsVulkan() && c.Bits(t) <= 32 {
-			return c.Apply(spirv.GLSLFindSMsb, c.t, c.Resize(x, ir.I32, true))
+			return c.Apply(spirv.GLSLFindSMsb, c.result, c.Resize(x, ir.I32, true))
 		}
 		// The first bit that differs from the sign.
 		return c.firstBit(c.Xor(x, c.With(ir.AShr, x, int64(c.Bits(t)-1))), spirv.GLSLFindUMsb)
 	case "dot4add.i8packed", "dot4add.u8packed":
 		signed := c.name == "dot4add.i8packed"
-		return c.Add(c.Dot(c.t, c.args[1], c.args[2], signed, signed, 0), x)
+		return c.Add(c.Dot(c.result, c.args[1], c.args[2], signed, signed, 0), x)
 	case "unpackhalf2x16":
-		if c.Lanes(c.t) != 2 {
+		if c.Lanes(c.result) != 2 {
 			return 0
 		}
 		if c.T.IsVulkan() {
-			return c.Fit(c.Pure(spirv.GLSLUnpackHalf2x16, c.Like(c.t, ir.Float), x), c.t)
+			return c.Fit(c.Pure(spirv.GLSLUnpackHalf2x16, c.Like(c.result, ir.Float), x), c.result)
 		}
-		return c.Fit(c.Cast(ir.Bitcast, x, c.Like(c.t, ir.Half)), c.t)
+		return c.Fit(c.Cast(ir.Bitcast, x, c.Like(c.result, ir.Half)), c.result)
 	case "packhalf2x16":
 		if c.Lanes(t) != 2 {
 			return 0
 		}
 		if c.T.IsVulkan() && c.Scalar(t) == ir.Float {
-			return c.Pure(spirv.GLSLPackHalf2x16, c.t, x)
+			return c.Pure(spirv.GLSLPackHalf2x16, c.result, x)
 		}
-		return c.Cast(ir.Bitcast, c.Fit(x, ir.Half), c.t)
+		return c.Cast(ir.Bitcast, c.Fit(x, ir.Half), c.result)
 	}
 	if strings.HasPrefix(c.name, "pack.") && c.Lanes(t) == 4 && c.Bits(t) > 8 && c.hasPlainLanes() {
 		return c.packBytes(x, t)
@@ -245,7 +229,7 @@ func (c *intrinsicCall) firstBit(x ir.Value, search spirv.Op) ir.Value {
 			continue
 		}
 		if found == 0 {
-			found = c.Int(c.t, -1)
+			found = c.Int(c.result, -1)
 		}
 		found = c.Select(c.Test(ir.NE, word, 0), c.With(ir.Add, c.searchWord(word, search), 32*i), found)
 	}
@@ -254,22 +238,22 @@ func (c *intrinsicCall) firstBit(x ir.Value, search spirv.Op) ir.Value {
 
 func (c *intrinsicCall) searchWord(word ir.Value, search spirv.Op) ir.Value {
 	if c.T.IsVulkan() {
-		return c.Apply(search, c.t, word)
+		return c.Apply(search, c.result, word)
 	}
 	if search == spirv.GLSLFindILsb {
 		word = c.And(word, c.Neg(word))
 	}
-	return c.Sub(c.Int(c.t, 31), c.Apply(spirv.CLClz, c.t, word))
+	return c.Sub(c.Int(c.result, 31), c.Apply(spirv.CLClz, c.result, word))
 }
 
 // packBytes puts the low bytes of four lanes into a word. Both clamping forms take signed lanes.
 func (c *intrinsicCall) packBytes(x ir.Value, t ir.Type) ir.Value {
-	clamp := forms{spirv.GLSLSClamp, spirv.CLSClamp}
+	clamp := spirv.CLSClamp
 	switch c.name {
 	case "pack.clamp.u8":
-		x = c.apply(clamp, x, c.Zero(t), c.Int(t, stdmath.MaxUint8))
+		x = c.mapped(clamp, x, c.Zero(t), c.Int(t, stdmath.MaxUint8))
 	case "pack.clamp.s8":
-		x = c.apply(clamp, x, c.Int(t, stdmath.MinInt8), c.Int(t, stdmath.MaxInt8))
+		x = c.mapped(clamp, x, c.Int(t, stdmath.MinInt8), c.Int(t, stdmath.MaxInt8))
 	}
 	word := c.Word(0)
 	for i, lane := range c.Members(c.With(ir.And, c.Fit(x, ir.I32), 0xFF)) {

@@ -34,7 +34,7 @@ func (c *intrinsicCall) inWave(op spirv.Op, t ir.Type, args ...ir.Value) ir.Valu
 
 // acrossWave is inWave on the first argument, which may be any vector, between other operands.
 func (c *intrinsicCall) acrossWave(op spirv.Op, before, after []ir.Value) ir.Value {
-	return c.Lanewise(c.t, c.args[:1], func(t ir.Type, x []ir.Value) ir.Value {
+	return c.Lanewise(c.result, c.args[:1], func(t ir.Type, x []ir.Value) ir.Value {
 		return c.inWave(op, t, slices.Concat(before, x, after)...)
 	})
 }
@@ -53,9 +53,9 @@ func (c *intrinsicCall) wave() ir.Value {
 			continue
 		}
 		op := known.integer
-		if c.ScalarKind(c.t) == ir.KindFloat {
+		if c.ScalarKind(c.result) == ir.KindFloat {
 			op = known.float
-		} else if c.Scalar(c.t) == ir.I1 {
+		} else if c.Scalar(c.result) == ir.I1 {
 			op = known.boolean
 		}
 		return c.acrossWave(op, []ir.Value{c.Word(known.operation)}, nil)
@@ -65,26 +65,26 @@ func (c *intrinsicCall) wave() ir.Value {
 	}
 	switch c.name {
 	case "wave.all":
-		return c.inWave(spirv.OpGroupNonUniformAll, c.t, c.args...)
+		return c.inWave(spirv.OpGroupNonUniformAll, c.result, c.args...)
 	case "wave.any":
-		return c.inWave(spirv.OpGroupNonUniformAny, c.t, c.args...)
+		return c.inWave(spirv.OpGroupNonUniformAny, c.result, c.args...)
 	case "wave.is.first.lane":
-		return c.inWave(spirv.OpGroupNonUniformElect, c.t)
+		return c.inWave(spirv.OpGroupNonUniformElect, c.result)
 	case "wave.all.equal":
 		// The instruction has one answer for a whole vector.
-		return c.EachLane(c.t, c.args, func(t ir.Type, x []ir.Value) ir.Value { return c.inWave(spirv.OpGroupNonUniformAllEqual, t, x...) })
+		return c.EachLane(c.result, c.args, func(t ir.Type, x []ir.Value) ir.Value { return c.inWave(spirv.OpGroupNonUniformAllEqual, t, x...) })
 	case "wave.readlane":
 		return c.acrossWave(spirv.OpGroupNonUniformShuffle, nil, c.args[1:])
 	case "wave.readlane.first":
 		return c.acrossWave(spirv.OpGroupNonUniformBroadcastFirst, nil, nil)
 	case "wave.ballot", "subgroup.ballot":
-		if c.t == c.Vector(4, ir.I32) {
+		if c.result == c.Vector(4, ir.I32) {
 			return c.ballot()
 		}
 	case "wave.active.countbits":
-		return c.inWave(spirv.OpGroupNonUniformBallotBitCount, c.t, c.Word(spirv.GroupReduce), c.ballot())
+		return c.inWave(spirv.OpGroupNonUniformBallotBitCount, c.result, c.Word(spirv.GroupReduce), c.ballot())
 	case "subgroup.prefix.bit.count":
-		return c.inWave(spirv.OpGroupNonUniformBallotBitCount, c.t, c.Word(spirv.GroupExclusiveScan), c.ballot())
+		return c.inWave(spirv.OpGroupNonUniformBallotBitCount, c.result, c.Word(spirv.GroupExclusiveScan), c.ballot())
 	}
 	return 0
 }

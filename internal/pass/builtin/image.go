@@ -104,8 +104,8 @@ func (c *call) fitsCoordinate(i int, image abi.Image) bool {
 
 func (c *call) readImage(image abi.Image) ir.Value {
 	var operands imageOperands
-	texel := c.Vector(4, c.Scalar(c.t))
-	if c.t != texel && (c.Lanes(c.t) > 0 || !image.Depth) {
+	texel := c.Vector(4, c.Scalar(c.result))
+	if c.result != texel && (c.Lanes(c.result) > 0 || !image.Depth) {
 		return 0
 	}
 	if len(c.Params) > 1 && c.Params[1].Class == "ocl_sampler" && c.argType(1) == ir.I32 {
@@ -120,7 +120,7 @@ func (c *call) readImage(image abi.Image) ir.Value {
 		}
 		c.extension(&operands)
 		// A depth is read as a scalar, but sampled as a vector.
-		return c.Do(spirv.OpImageRead, c.t, c.withOperands(operands, c.args[0], c.args[1])...)
+		return c.Do(spirv.OpImageRead, c.result, c.withOperands(operands, c.args[0], c.args[1])...)
 	}
 	isGradient := func(i int) bool {
 		return c.Scalar(c.argType(i)) == ir.Float && max(1, c.Lanes(c.argType(i))) >= image.Axes()
@@ -141,7 +141,7 @@ func (c *call) readImage(image abi.Image) ir.Value {
 	}
 	c.extension(&operands)
 	args := c.withOperands(operands, c.sampled(c.args[0], c.args[1]), c.args[2])
-	return c.Relane(c.Do(spirv.OpImageSampleExplicitLod, texel, args...), c.Lanes(c.t))
+	return c.Relane(c.Do(spirv.OpImageSampleExplicitLod, texel, args...), c.Lanes(c.result))
 }
 
 func (c *call) writeImage(image abi.Image) ir.Value {
@@ -165,19 +165,19 @@ func (c *call) writeImage(image abi.Image) ir.Value {
 func (c *call) imageSize(image abi.Image) ir.Value {
 	sizes := c.sizes(image, c.args[0], c.Word(0))
 	lane := map[string]int{"get_image_height": 1, "get_image_depth": 2, "get_image_array_size": len(sizes) - 1}[c.Name]
-	if c.Name != "get_image_dim" && (lane >= len(sizes) || c.Lanes(c.t) > 0) {
+	if c.Name != "get_image_dim" && (lane >= len(sizes) || c.Lanes(c.result) > 0) {
 		return 0
 	}
-	return c.Build(c.t, func(i int) ir.Value {
+	return c.Build(c.result, func(i int) ir.Value {
 		if i >= image.Axes() || lane+i >= len(sizes) {
-			return c.Zero(c.Scalar(c.t))
+			return c.Zero(c.Scalar(c.result))
 		}
-		return c.Fit(sizes[lane+i], c.t)
+		return c.Fit(sizes[lane+i], c.result)
 	})
 }
 
 func (c *call) samplerConstant() ir.Value {
-	if !c.IsTarget(c.t, abi.SamplerType) {
+	if !c.IsTarget(c.result, abi.SamplerType) {
 		return 0
 	}
 	return c.literalSampler(0)

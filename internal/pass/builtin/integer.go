@@ -11,7 +11,7 @@ import (
 func integerExtension(name string) recipe {
 	switch name {
 	case "bit_reverse":
-		return recipe{"I:I", func(c *call) ir.Value { return c.Intrinsic(ir.BitReverse, c.t, c.args...) }}
+		return recipe{"I:I", func(c *call) ir.Value { return c.Intrinsic(ir.BitReverse, c.result, c.args...) }}
 	case "bitfield_insert":
 		return recipe{"I:IIww", (*call).insertBits}
 	case "bitfield_extract_signed":
@@ -31,7 +31,7 @@ func integerExtension(name string) recipe {
 	if cutFront(&name, "clock_read_") {
 		cutFront(&name, "hilo_")
 		if scope, ok := map[string]uint32{"device": spirv.ScopeDevice, "work_group": spirv.ScopeWorkgroup, "sub_group": spirv.ScopeSubgroup}[name]; ok {
-			return recipe{"I:", func(c *call) ir.Value { return c.Do(spirv.OpReadClockKHR, c.t, c.Word(scope)) }}
+			return recipe{"I:", func(c *call) ir.Value { return c.Do(spirv.OpReadClockKHR, c.result, c.Word(scope)) }}
 		}
 	}
 	before, signs, packed := strings.Cut(name, "_4x8packed_")
@@ -39,7 +39,7 @@ func integerExtension(name string) recipe {
 		return recipe{}
 	}
 	return recipe{ir.Signature("w:www")[:4+strings.Count(before, "acc")], func(c *call) ir.Value {
-		return c.Dot(c.t, c.args[0], c.args[1], signs[0] == 's', signs[1] == 's', c.accumulator())
+		return c.Dot(c.result, c.args[0], c.args[1], signs[0] == 's', signs[1] == 's', c.accumulator())
 	}}
 }
 
@@ -51,32 +51,33 @@ func (c *call) accumulator() ir.Value {
 }
 
 func (c *call) integerDot(accumulates bool) ir.Value {
-	if c.Kind(c.t) != ir.KindInt || c.Lanes(c.argType(0)) == 0 || c.Bits(c.t) < c.Bits(c.argType(0)) {
+	if c.Kind(c.result) != ir.KindInt || c.Lanes(c.argType(0)) == 0 || c.Bits(c.result) < c.Bits(c.argType(0)) {
 		return 0
 	}
 	var accumulator ir.Value
 	if accumulates {
 		accumulator = c.accumulator()
 	}
-	return c.Dot(c.t, c.args[0], c.args[1], !c.unsigned(0), !c.unsigned(1), accumulator)
+	return c.Dot(c.result, c.args[0], c.args[1], !c.isUnsigned(0), !c.isUnsigned(1), accumulator)
 }
 
 // dotWithout computes what one of SPIR-V's dot products would, for a target that lacks them.
 func (c *call) dotWithout(op spirv.Op) (ir.Value, bool) {
-	signs, accumulates := spirv.OpSDot+(op-spirv.OpSDot)%3, op >= spirv.OpSDotAccSat
+	accumulates := op.IsAccumulatingDot()
 	vectors, words := ir.Signature("i:VII"), ir.Signature("w:ww.")
 	if accumulates {
 		vectors, words = "I:xxI", "w:www."
 	}
-	onVectors := c.Fits(vectors, c.F, c.t, c.args) && c.Lanes(c.t) == 0 && c.Lanes(c.argType(0)) > 0 && c.argType(0) == c.argType(1)
-	if !onVectors && !c.Fits(words, c.F, c.t, c.args) {
+	onVectors := c.Fits(vectors, c.F, c.result, c.args) && c.Lanes(c.result) == 0 && c.Lanes(c.argType(0)) > 0 && c.argType(0) == c.argType(1)
+	if !onVectors && !c.Fits(words, c.F, c.result, c.args) {
 		return 0, false
 	}
 	var accumulator ir.Value
 	if accumulates {
 		accumulator = c.args[2]
 	}
-	return c.Dot(c.t, c.args[0], c.args[1], signs != spirv.OpUDot, signs == spirv.OpSDot, accumulator), true
+	unsigned, signed := op == spirv.OpUDot || op == spirv.OpUDotAccSat, op == spirv.OpSDot || op == spirv.OpSDotAccSat
+	return c.Dot(c.result, c.args[0], c.args[1], !unsigned, signed, accumulator), true
 }
 
 // Dot is the dot product of integer vectors, or of words that hold four bytes, as a t.
@@ -87,14 +88,14 @@ func (l Lowerer) Dot(t ir.Type, x, y ir.Value, xSigned, ySigned bool, accumulato
 	}
 	lanes := l.Lanes(l.TypeOf(x))
 	if l.T.Has(spirv.CapDotProduct) && l.T.PlainLanes(lanes) {
-		op, args := spirv.OpSUDot, []ir.Value{x, y}
+		op, accumulating, args := spirv.OpSUDot, spirv.OpSUDotAccSat, []ir.Value{x, y}
 		if ySigned {
-			op = spirv.OpSDot
+			op, accumulating = spirv.OpSDot, spirv.OpSDotAccSat
 		} else if !xSigned {
-			op = spirv.OpUDot
+			op, accumulating = spirv.OpUDot, spirv.OpUDotAccSat
 		}
 		if accumulator != 0 {
-			op, args = op-spirv.OpSDot+spirv.OpSDotAccSat, append(args, accumulator)
+			op, args = accumulating, append(args, accumulator)
 		}
 		if lanes == 0 {
 			args = append(args, l.Word(0)) // PackedVectorFormat4x8Bit
@@ -124,28 +125,28 @@ func (l Lowerer) Dot(t ir.Type, x, y ir.Value, xSigned, ySigned bool, accumulato
 }
 
 // amount is a count of bits, which may be the whole width, in each lane of the result's type.
-func (c *call) amount(x ir.Value) ir.Value { return c.Spread(c.Fit(x, c.t), c.t) }
+func (c *call) amount(x ir.Value) ir.Value { return c.Spread(c.Fit(x, c.result), c.result) }
 
 func (c *call) insertBits() ir.Value {
 	if c.T.Has(spirv.CapBitInstructions) {
-		return c.Pure(spirv.OpBitFieldInsert, c.t, c.args...)
+		return c.Pure(spirv.OpBitFieldInsert, c.result, c.args...)
 	}
 	base, offset, count := c.args[0], c.amount(c.args[2]), c.amount(c.args[3])
-	mask := c.Binary(ir.Shl, c.Binary(ir.LShr, c.Int(c.t, -1), c.Sub(c.Int(c.t, int64(c.Bits(c.t))), count)), offset)
+	mask := c.Binary(ir.Shl, c.Binary(ir.LShr, c.Int(c.result, -1), c.Sub(c.Int(c.result, int64(c.Bits(c.result))), count)), offset)
 	inserted := c.Or(c.And(base, c.Not(mask)), c.And(c.Binary(ir.Shl, c.args[1], offset), mask))
 	return c.Select(c.Test(ir.EQ, count, 0), base, inserted)
 }
 
 func (c *call) extractBits(op spirv.Op, shiftDown ir.Op) ir.Value {
 	if c.T.Has(spirv.CapBitInstructions) {
-		return c.Pure(op, c.t, c.args...)
+		return c.Pure(op, c.result, c.args...)
 	}
 	return c.shiftOut(c.args[0], c.amount(c.args[1]), c.amount(c.args[2]), shiftDown)
 }
 
 // shiftOut is the field of count bits at an offset in x.
 func (c *call) shiftOut(x, offset, count ir.Value, shiftDown ir.Op) ir.Value {
-	spare := c.Sub(c.Int(c.t, int64(c.Bits(c.t))), count)
+	spare := c.Sub(c.Int(c.result, int64(c.Bits(c.result))), count)
 	field := c.Binary(shiftDown, c.Binary(ir.Shl, x, c.Sub(spare, offset)), spare)
-	return c.Select(c.Test(ir.EQ, count, 0), c.Zero(c.t), field)
+	return c.Select(c.Test(ir.EQ, count, 0), c.Zero(c.result), field)
 }

@@ -23,10 +23,10 @@ func intel(name string) recipe {
 
 func bfloatConversion(op spirv.Op, from, to ir.Type) recipe {
 	return recipe{"?:N", func(c *call) ir.Value {
-		if c.Scalar(c.argType(0)) != from || c.t != c.Like(c.argType(0), to) {
+		if c.Scalar(c.argType(0)) != from || c.result != c.Like(c.argType(0), to) {
 			return 0
 		}
-		return c.Pure(op, c.t, c.args...)
+		return c.Pure(op, c.result, c.args...)
 	}}
 }
 
@@ -52,7 +52,7 @@ func intelSubGroup(name string) recipe {
 	switch operation {
 	case "block_read":
 		return recipe{"I:?.", func(c *call) ir.Value {
-			return c.blockAccess(spirv.OpSubgroupBlockReadINTEL, spirv.OpSubgroupImageBlockReadINTEL, c.t, len(c.args))
+			return c.blockAccess(spirv.OpSubgroupBlockReadINTEL, spirv.OpSubgroupImageBlockReadINTEL, c.result, len(c.args))
 		}}
 	case "block_write":
 		return recipe{"v:?x.", func(c *call) ir.Value {
@@ -77,9 +77,9 @@ func (c *call) blockAccess(inBuffer, inImage spirv.Op, t ir.Type, place int) ir.
 	case c.ScalarKind(t) != ir.KindInt:
 	case place == 1 && c.Kind(c.argType(0)) == ir.KindPointer:
 		c.args[0] = c.View(c.args[0], c.Scalar(t))
-		return c.Do(inBuffer, c.t, c.args...)
+		return c.Do(inBuffer, c.result, c.args...)
 	case place == 2 && c.isHandle(0, "Image") && c.argType(1) == c.Vector(2, ir.I32):
-		return c.Do(inImage, c.t, c.args...)
+		return c.Do(inImage, c.result, c.args...)
 	}
 	return 0
 }
@@ -89,5 +89,5 @@ func (c *call) imageFirst(op spirv.Op) ir.Value {
 	if !c.isHandle(last, "Image") {
 		return 0
 	}
-	return c.Do(op, c.t, append([]ir.Value{c.args[last]}, c.args[:last]...)...)
+	return c.Do(op, c.result, append([]ir.Value{c.args[last]}, c.args[:last]...)...)
 }

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/ir"
@@ -14,9 +13,9 @@ import (
 func math(name string) recipe {
 	switch name {
 	case "dot":
-		return recipe{"?:NN", (*call).dot}
+		return recipe{"?:NN", (*call).dotBuiltin}
 	case "popcount":
-		return recipe{"I:I", func(c *call) ir.Value { return c.Pure(spirv.OpBitCount, c.t, c.args...) }}
+		return recipe{"I:I", func(c *call) ir.Value { return c.Pure(spirv.OpBitCount, c.result, c.args...) }}
 	case "printf", "vloadn", "vstoren":
 		return recipe{}
 	}
@@ -34,22 +33,22 @@ func math(name string) recipe {
 
 // libm is the float functions under their plain names, as front ends other than clang call them.
 func libm(name string) recipe {
-	if info := spirv.OpenCLStd.Lookup(name); info != nil && info.Op <= spirv.CLTrunc {
+	if info := spirv.OpenCLStd.Lookup(name); info != nil && info.Op.IsMath() {
 		return recipe{"?:F.", func(c *call) ir.Value { return c.openCL(info.Op) }}
 	}
 	return recipe{}
 }
 
-func (c *call) dot() ir.Value {
+func (c *call) dotBuiltin() ir.Value {
 	switch {
 	case !c.isFloat(0):
 		return c.integerDot(false)
-	case c.t != c.Scalar(c.argType(0)):
+	case c.result != c.Scalar(c.argType(0)):
 		return 0
 	case c.Lanes(c.argType(0)) == 0:
 		return c.Binary(ir.FMul, c.args[0], c.args[1])
 	}
-	return c.Pure(spirv.OpDot, c.t, c.args...)
+	return c.Pure(spirv.OpDot, c.result, c.args...)
 }
 
 // openCLSignature gives the types of an instruction of OpenCL.std.
@@ -83,7 +82,7 @@ func openCLSignature(op spirv.Op) ir.Signature {
 		return "N:NNS"
 	}
 	pattern := ir.Signature("I:III")
-	if op <= spirv.CLFastNormalize {
+	if op.IsFloatFunction() {
 		pattern = "F:FFF"
 	}
 	return pattern[:2+len(op.Info().Operands)]
@@ -91,51 +90,51 @@ func openCLSignature(op spirv.Op) ir.Signature {
 
 // openCL writes an instruction of OpenCL.std, other than a load, a store or printf.
 func (c *call) openCL(op spirv.Op) ir.Value {
-	if op != 0 && c.Scalar(c.t) == ir.BFloat {
+	if op != 0 && c.Scalar(c.result) == ir.BFloat {
 		return c.onBFloats(op)
 	}
-	if op == 0 || !c.hasOpenCLTypes() || c.Scalar(c.t) == ir.I1 {
+	if op == 0 || !c.hasOpenCLTypes() || c.Scalar(c.result) == ir.I1 {
 		return 0
 	}
 	// OpenCL C lets a scalar stand for a vector full of it.
 	for i := range c.args {
 		if kind := c.Kind(c.argType(i)); (kind == ir.KindInt || kind == ir.KindFloat) && op != spirv.CLPrefetch {
-			c.args[i] = c.Spread(c.args[i], c.t)
+			c.args[i] = c.Spread(c.args[i], c.result)
 		}
 	}
-	if !c.Fits(openCLSignature(op), c.F, c.t, c.args) || !c.fitsOpenCL(op) {
+	if !c.Fits(openCLSignature(op), c.F, c.result, c.args) || !c.fitsOpenCL(op) {
 		return 0
 	}
 	last := len(c.args) - 1
 	switch op {
 	case spirv.CLFract, spirv.CLModf, spirv.CLSincos:
-		c.args[last] = c.written(last, c.t)
+		c.args[last] = c.written(last, c.result)
 	case spirv.CLFrexp, spirv.CLLgammaR, spirv.CLRemquo:
-		c.args[last] = c.written(last, c.Like(c.t, ir.I32))
+		c.args[last] = c.written(last, c.Like(c.result, ir.I32))
 	case spirv.CLPrefetch:
 		if c.Space(c.argType(0)) != target.Global {
 			return c.args[0]
 		}
-		c.args[0], c.args[1] = c.View(c.args[0], max(c.pointee(0), ir.I8)), c.Fit(c.args[1], c.SizeType())
+		c.args[0], c.args[1] = c.View(c.args[0], max(c.mangledPointee(0), ir.I8)), c.Fit(c.args[1], c.SizeType())
 	default:
 		if op == spirv.CLFma && c.T.Has(spirv.CapFMAKHR) {
 			op = spirv.OpFmaKHR
 		}
-		return c.Pure(op, c.t, c.args...)
+		return c.Pure(op, c.result, c.args...)
 	}
-	return c.Do(op, c.t, c.args...)
+	return c.Do(op, c.result, c.args...)
 }
 
 // onBFloats computes in float unless the target has arithmetic on bfloat.
 func (c *call) onBFloats(op spirv.Op) ir.Value {
 	switch signature := openCLSignature(op); {
-	case !c.T.PlainLanes(c.Lanes(c.t)) || strings.Contains(string(signature), "p") || !c.Fits(signature, c.F, c.t, c.args):
+	case !c.T.PlainLanes(c.Lanes(c.result)) || strings.Contains(string(signature), "p") || !c.Fits(signature, c.F, c.result, c.args):
 		return 0
 	case c.T.HasBFloatArithmetic():
-		return c.Pure(op, c.t, c.args...)
+		return c.Pure(op, c.result, c.args...)
 	case op == spirv.CLFma:
-		return c.Intrinsic(ir.FMA, c.t, c.args...)
-	case op == spirv.CLNextafter || op == spirv.CLNan || op > spirv.CLFastNormalize:
+		return c.Intrinsic(ir.FMA, c.result, c.args...)
+	case op == spirv.CLNextafter || op == spirv.CLNan || !op.IsFloatFunction():
 		spirv.MissingExtension(c.Pos, c.Name+" on bfloat", spirv.INTEL_bfloat16_arithmetic).Raise()
 	}
 	for i, arg := range c.args {
@@ -143,7 +142,7 @@ func (c *call) onBFloats(op spirv.Op) ir.Value {
 			c.args[i] = c.Fit(arg, ir.Float)
 		}
 	}
-	return c.Fit(c.Pure(op, c.Like(c.t, ir.Float), c.args...), ir.BFloat)
+	return c.Fit(c.Pure(op, c.Like(c.result, ir.Float), c.args...), ir.BFloat)
 }
 
 // fitsOpenCL checks what a signature cannot say.
@@ -152,14 +151,14 @@ func (c *call) fitsOpenCL(op spirv.Op) bool {
 	switch {
 	case op == spirv.CLCross:
 		return c.Lanes(first) == 3 || c.Lanes(first) == 4
-	case op >= spirv.CLDistance && op <= spirv.CLFastNormalize:
+	case op.MeasuresVectors():
 		return c.Lanes(first) <= 4
-	case op >= spirv.CLSMad24 && op <= spirv.CLUMul24:
+	case op.Multiplies24Bits():
 		return c.Scalar(first) == ir.I32
 	case op == spirv.CLSUpsample || op == spirv.CLUUpsample:
-		return c.Bits(c.t) == 2*c.Bits(first)
+		return c.Bits(c.result) == 2*c.Bits(first)
 	case op == spirv.CLShuffle || op == spirv.CLShuffle2:
-		return c.Scalar(c.t) == c.Scalar(first) && c.argType(len(c.args)-1) == c.IntLike(c.t) && c.Lanes(c.t) != 3 && c.Lanes(first) != 3
+		return c.Scalar(c.result) == c.Scalar(first) && c.argType(len(c.args)-1) == c.IntLike(c.result) && c.Lanes(c.result) != 3 && c.Lanes(first) != 3
 	}
 	return true
 }
@@ -170,16 +169,25 @@ var floatComparisons = [...]struct {
 }{{"isequal", ir.OEQ}, {"isnotequal", ir.UNE}, {"isgreater", ir.OGT}, {"isgreaterequal", ir.OGE}, {"isless", ir.OLT},
 	{"islessequal", ir.OLE}, {"islessgreater", ir.ONE}, {"isordered", ir.ORD}, {"isunordered", ir.UNO}}
 
+// namedOp is a builtin that is one instruction.
+type namedOp struct {
+	name string
+	op   spirv.Op
+}
+
+var floatTests = [...]namedOp{{"isnan", spirv.OpIsNan}, {"isinf", spirv.OpIsInf}, {"isfinite", spirv.OpIsFinite},
+	{"isnormal", spirv.OpIsNormal}, {"signbit", spirv.OpSignBitSet}}
+
 func relational(name string) recipe {
 	for _, comparison := range &floatComparisons {
 		if comparison.name == name {
 			return recipe{"J:FF", func(c *call) ir.Value { return c.fromBool(c.Compare(comparison.pred, c.args[0], c.args[1])) }}
 		}
 	}
-	if i := slices.Index([]string{"isnan", "isinf", "isfinite", "isnormal", "signbit"}, name); i >= 0 {
-		return recipe{"J:F", func(c *call) ir.Value {
-			return c.fromBool(c.Pure(spirv.OpIsNan+spirv.Op(i), c.Like(c.t, ir.I1), c.args...))
-		}}
+	for _, test := range &floatTests {
+		if test.name == name {
+			return recipe{"J:F", func(c *call) ir.Value { return c.fromBool(c.Pure(test.op, c.Like(c.result, ir.I1), c.args...)) }}
+		}
 	}
 	if name == "any" || name == "all" {
 		return recipe{"i:I", func(c *call) ir.Value { return c.fromBool(c.anyOrAll(name, c.Test(ir.SLT, c.args[0], 0))) }}

@@ -23,11 +23,11 @@ func narrowConversion(name string) recipe {
 	switch decoded, encoded := encodingNamed(from), encodingNamed(to); {
 	case decoded != 0 && (to == "FP16" || to == "BF16"):
 		return recipe{"?:?", func(c *call) ir.Value {
-			x := c.unpacked(c.args[0], c.Like(c.t, ir.I8))
-			if x == 0 || c.ScalarKind(c.element(c.t)) != ir.KindFloat {
+			x := c.unpacked(c.args[0], c.Like(c.result, ir.I8))
+			if x == 0 || c.ScalarKind(c.componentType(c.result)) != ir.KindFloat {
 				return 0
 			}
-			return c.Pure(spirv.OpFConvert, c.t, c.Pure(spirv.OpBitcast, c.Target(abi.EncodedType, []ir.Type{c.TypeOf(x)}, decoded), x))
+			return c.Pure(spirv.OpFConvert, c.result, c.Pure(spirv.OpBitcast, c.Target(abi.EncodedType, []ir.Type{c.TypeOf(x)}, decoded), x))
 		}}
 	case encoded != 0 && (from == "FP16" || from == "BF16" || from == "Int4"):
 		return recipe{"?:?", func(c *call) ir.Value { return c.encode(encoded, from == "Int4", clamps) }}
@@ -38,7 +38,7 @@ func narrowConversion(name string) recipe {
 // unpacked is x as a t with the same bits, a cooperative matrix of t's, or else zero.
 func (c *call) unpacked(x ir.Value, t ir.Type) ir.Value {
 	switch from := c.TypeOf(x); {
-	case c.Kind(from) == ir.KindTarget && c.element(from) == t:
+	case c.Kind(from) == ir.KindTarget && c.componentType(from) == t:
 		return x
 	case c.ScalarKind(from) == ir.KindInt && c.TotalBits(from) == c.TotalBits(t):
 		return c.Cast(ir.Bitcast, x, t)
@@ -47,17 +47,17 @@ func (c *call) unpacked(x ir.Value, t ir.Type) ir.Value {
 }
 
 func (c *call) encode(encoding uint32, fromInt4, clamps bool) ir.Value {
-	bytes := c.t
-	if c.Kind(c.t) == ir.KindInt && c.Bits(c.t) > 8 {
-		bytes = c.Vector(uint64(c.Bits(c.t)/8), ir.I8)
+	bytes := c.result
+	if c.Kind(c.result) == ir.KindInt && c.Bits(c.result) > 8 {
+		bytes = c.Vector(uint64(c.Bits(c.result)/8), ir.I8)
 	}
 	x, op := c.args[0], spirv.OpFConvert
 	if fromInt4 {
 		x, op = c.unpacked(x, c.Like(bytes, c.IntType(4))), spirv.OpConvertSToF
-	} else if c.ScalarKind(c.element(c.argType(0))) != ir.KindFloat {
+	} else if c.ScalarKind(c.componentType(c.argType(0))) != ir.KindFloat {
 		return 0
 	}
-	if x == 0 || c.Scalar(c.element(bytes)) != ir.I8 || c.Lanes(bytes) != c.Lanes(c.TypeOf(x)) || c.StoreSize(bytes) != c.StoreSize(c.t) {
+	if x == 0 || c.Scalar(c.componentType(bytes)) != ir.I8 || c.Lanes(bytes) != c.Lanes(c.TypeOf(x)) || c.StoreSize(bytes) != c.StoreSize(c.result) {
 		return 0
 	}
 	if fromInt4 && c.Kind(bytes) != ir.KindTarget && !c.T.HasInt(4) {
@@ -67,5 +67,5 @@ func (c *call) encode(encoding uint32, fromInt4, clamps bool) ir.Value {
 	if clamps {
 		c.Decorate(x, spirv.DecorationSaturatedToLargestFloat8NormalConversionEXT)
 	}
-	return c.Cast(ir.Bitcast, c.Pure(spirv.OpBitcast, bytes, x), c.t)
+	return c.Cast(ir.Bitcast, c.Pure(spirv.OpBitcast, bytes, x), c.result)
 }

@@ -11,7 +11,7 @@ import (
 // pipe is the functions that clang calls for OpenCL C's pipes. They end in a packet's size and alignment.
 func pipe(name string) recipe {
 	if name == "is_valid_reserve_id" {
-		return recipe{"i:h", func(c *call) ir.Value { return c.Fit(c.Do(spirv.OpIsValidReserveId, ir.I1, c.args...), c.t) }}
+		return recipe{"i:h", func(c *call) ir.Value { return c.Fit(c.Do(spirv.OpIsValidReserveId, ir.I1, c.args...), c.result) }}
 	}
 	if !cutFront(&name, "__") {
 		return recipe{}
@@ -21,13 +21,13 @@ func pipe(name string) recipe {
 			at := len(c.args) - 3
 			c.args[at] = c.View(c.Cast(ir.AddrSpaceCast, c.args[at], c.Pointer(target.Generic)), ir.I8)
 			if op.Info().HasResult() {
-				return c.Do(op, c.t, c.args...)
+				return c.Do(op, c.result, c.args...)
 			}
 			// A transfer that waits cannot fail.
-			if done := c.Do(op, ir.Void, c.args...); c.t == ir.Void {
+			if done := c.Do(op, ir.Void, c.args...); c.result == ir.Void {
 				return done
 			}
-			return c.Zero(c.t)
+			return c.Zero(c.result)
 		}}
 	}
 	switch name {
@@ -63,7 +63,7 @@ func pipe(name string) recipe {
 		if first != spirv.OpReserveReadPipePackets {
 			c.args = slices.Insert(c.args, 0, c.Word(scope))
 		}
-		return c.Do(first+spirv.Op(i), c.t, c.args...)
+		return c.Do(first+spirv.Op(i), c.result, c.args...)
 	}}
 }
 
@@ -73,7 +73,7 @@ func runtimeFunction(name string) recipe {
 	case "__translate_sampler_initializer":
 		return recipe{"h:w", (*call).samplerConstant}
 	case "__to_global", "__to_local", "__to_private":
-		return recipe{"p:p", func(c *call) ir.Value { return c.castExplicitly(c.args[0], c.t) }}
+		return recipe{"p:p", func(c *call) ir.Value { return c.castExplicitly(c.args[0], c.result) }}
 	case "__hlsl_wave_get_lane_index":
 		return builtInRecipe(spirv.BuiltInSubgroupLocalInvocationId)
 	}

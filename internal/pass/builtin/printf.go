@@ -15,7 +15,7 @@ func (c *call) printf() ir.Value {
 			return 0
 		}
 	}
-	return c.Do(spirv.CLPrintf, c.t, c.args...)
+	return c.Do(spirv.CLPrintf, c.result, c.args...)
 }
 
 // printfString is a pointer to the same text in the constant address space, where printf wants it, if that can be had.

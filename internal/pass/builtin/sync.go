@@ -69,15 +69,15 @@ func barrier(op spirv.Op, group uint32) recipe {
 }
 
 func (c *call) asyncCopy() ir.Value {
-	elem, size, last := c.pointee(0), c.SizeType(), len(c.args)-1
+	elem, size, last := c.mangledPointee(0), c.SizeType(), len(c.args)-1
 	to, from := c.Space(c.argType(0)), c.Space(c.argType(1))
-	if elem == 0 || !c.isHandle(last, "Event") || c.t != c.argType(last) || min(to, from) != target.Global || max(to, from) != target.Local {
+	if elem == 0 || !c.isHandle(last, "Event") || c.result != c.argType(last) || min(to, from) != target.Global || max(to, from) != target.Local {
 		return 0
 	}
 	stride := c.Int(size, 1)
 	if last == 4 {
 		stride = c.Fit(c.args[3], size)
 	}
-	return c.Do(spirv.OpGroupAsyncCopy, c.t, c.Word(spirv.ScopeWorkgroup), c.View(c.args[0], elem), c.View(c.args[1], elem),
+	return c.Do(spirv.OpGroupAsyncCopy, c.result, c.Word(spirv.ScopeWorkgroup), c.View(c.args[0], elem), c.View(c.args[1], elem),
 		c.Fit(c.args[2], size), stride, c.args[last])
 }

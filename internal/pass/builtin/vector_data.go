@@ -32,14 +32,14 @@ func (c *call) vectorElement(t ir.Type, half bool) ir.Type {
 		return 0
 	case !half:
 		return scalar
-	case scalar == ir.Float || scalar == ir.Double && c.t == ir.Void:
+	case scalar == ir.Float || scalar == ir.Double && c.result == ir.Void:
 		return ir.Half
 	}
 	return 0
 }
 
 func (c *call) vload(half, aligned bool) ir.Value {
-	elem, lanes := c.vectorElement(c.t, half), c.Lanes(c.t)
+	elem, lanes := c.vectorElement(c.result, half), c.Lanes(c.result)
 	if elem == 0 || c.Space(c.argType(1)) > target.HostOnly {
 		return 0
 	}
@@ -47,15 +47,15 @@ func (c *call) vload(half, aligned bool) ir.Value {
 	op := spirv.CLVloadn
 	switch {
 	case lanes == 0 && half:
-		return c.Do(spirv.CLVloadHalf, c.t, offset, pointer)
+		return c.Do(spirv.CLVloadHalf, c.result, offset, pointer)
 	case lanes == 0:
-		return c.Load(c.t, c.Index(elem, pointer, offset), c.Natural(elem))
+		return c.Load(c.result, c.Index(elem, pointer, offset), c.Natural(elem))
 	case aligned:
 		op = spirv.CLVloadaHalfn
 	case half:
 		op = spirv.CLVloadHalfn
 	}
-	return c.Do(op, c.t, offset, pointer, c.Word(uint32(lanes)))
+	return c.Do(op, c.result, offset, pointer, c.Word(uint32(lanes)))
 }
 
 func (c *call) vstore(half, aligned bool, rounding ir.Rounding) ir.Value {

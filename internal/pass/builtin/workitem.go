@@ -38,16 +38,16 @@ func workItem(name string) recipe {
 
 func builtInRecipe(which spirv.BuiltIn) recipe {
 	return recipe{"?:.", func(c *call) ir.Value {
-		t := c.BuiltInType(which, c.t)
+		t := c.BuiltInType(which, c.result)
 		switch {
-		case len(c.args) == 1 && c.Lanes(t) > 0 && c.Kind(c.t) == ir.KindInt && c.Kind(c.argType(0)) == ir.KindInt:
-			return c.Fit(c.builtInLane(which, t, c.args[0]), c.t)
-		case len(c.args) > 0 || c.t == ir.Void:
+		case len(c.args) == 1 && c.Lanes(t) > 0 && c.Kind(c.result) == ir.KindInt && c.Kind(c.argType(0)) == ir.KindInt:
+			return c.Fit(c.builtInLane(which, t, c.args[0]), c.result)
+		case len(c.args) > 0 || c.result == ir.Void:
 			return 0
-		case t == c.t:
+		case t == c.result:
 			return c.ReadBuiltIn(which, t)
-		case c.Lanes(t) == c.Lanes(c.t) && c.ScalarKind(c.t) == ir.KindInt:
-			return c.Fit(c.ReadBuiltIn(which, t), c.t)
+		case c.Lanes(t) == c.Lanes(c.result) && c.ScalarKind(c.result) == ir.KindInt:
+			return c.Fit(c.ReadBuiltIn(which, t), c.result)
 		}
 		return 0
 	}}
@@ -60,14 +60,13 @@ func (l Lowerer) BuiltInType(which spirv.BuiltIn, declared ir.Type) ir.Type {
 		size = ir.I32
 	}
 	switch {
-	case which >= spirv.BuiltInNumWorkgroups && which <= spirv.BuiltInGlobalInvocationId,
-		which >= spirv.BuiltInGlobalSize && which <= spirv.BuiltInGlobalOffset:
+	case which.HasDimensions():
 		return l.Vector(3, size)
 	case which == spirv.BuiltInLocalInvocationIndex || which == spirv.BuiltInGlobalLinearId:
 		return size
-	case which == spirv.BuiltInWorkDim || which >= spirv.BuiltInSubgroupSize && which <= spirv.BuiltInSubgroupLocalInvocationId:
+	case which == spirv.BuiltInWorkDim || which.CountsSubgroups():
 		return ir.I32
-	case which >= spirv.BuiltInSubgroupEqMask && which <= spirv.BuiltInSubgroupLtMask:
+	case which.IsSubgroupMask():
 		return l.Vector(4, ir.I32)
 	}
 	return declared

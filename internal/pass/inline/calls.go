@@ -17,13 +17,13 @@ import (
 // Module inlines every call but those of functions that can stand alone in a shader, and drops the
 // definitions that are not needed. In a library, those that other modules can see are needed.
 func Module(b *ir.Builder, library bool) {
-	calls := planner{Builder: b, nodes: make([]node, len(b.Funcs)), seen: map[ir.Value]bool{}}
+	calls := planner{Builder: b, ofFunc: make([]node, len(b.Funcs)), seen: map[ir.Value]bool{}}
 	for _, g := range b.Globals {
 		calls.keepAddressed(g.Init)
 	}
 	for _, f := range b.Funcs {
 		if f.IsEntry() || library && f.Defined && !f.Linkage.IsLocal() && !f.Hidden && f.Linkage != ir.AvailableExternally {
-			calls.keep(f)
+			calls.keepFunction(f)
 		}
 	}
 	graph := callgraph.Of(b.Module)
@@ -32,16 +32,16 @@ func Module(b *ir.Builder, library bool) {
 	}
 	// The growth is known beforehand, so a tree of calls that explodes is refused at once.
 	for _, f := range calls.kept {
-		b.Charge(f.Pos, calls.nodes[f.Index].growth)
+		b.Charge(f.Pos, calls.ofFunc[f.Index].growth)
 	}
 	e := expander{planner: &calls}
 	for _, f := range calls.kept {
-		if calls.nodes[f.Index].growth > 0 {
+		if calls.ofFunc[f.Index].growth > 0 {
 			e.expand(f)
 		}
 	}
 	b.SetFuncs(slices.DeleteFunc(b.Funcs, func(f *ir.Func) bool {
-		if !f.Defined || calls.nodes[f.Index].kept {
+		if !f.Defined || calls.ofFunc[f.Index].kept {
 			return false
 		}
 		f.Index = -1
@@ -52,9 +52,9 @@ func Module(b *ir.Builder, library bool) {
 // planner decides which functions stay and which are inlined.
 type planner struct {
 	*ir.Builder
-	nodes []node // by function
-	kept  []*ir.Func
-	seen  map[ir.Value]bool // constants searched for the addresses of functions
+	ofFunc []node // by function
+	kept   []*ir.Func
+	seen   map[ir.Value]bool // constants searched for the addresses of functions
 }
 
 type node struct {
@@ -67,8 +67,8 @@ type node struct {
 	growth uint64
 }
 
-func (c *planner) keep(f *ir.Func) {
-	if n := &c.nodes[f.Index]; !n.kept {
+func (c *planner) keepFunction(f *ir.Func) {
+	if n := &c.ofFunc[f.Index]; !n.kept {
 		n.kept, c.kept = true, append(c.kept, f)
 	}
 }
@@ -80,7 +80,7 @@ func (c *planner) keepAddressed(v ir.Value) {
 	}
 	c.seen[v] = true
 	if f := c.FuncOf(v); f != nil && f.Defined {
-		c.keep(f)
+		c.keepFunction(f)
 	}
 	for _, elem := range c.Const(v).Elems {
 		c.keepAddressed(elem)
@@ -107,7 +107,7 @@ func (c *planner) refuseRecursion(chain []*ir.Func, call callgraph.Call) {
 
 func (c *planner) summarize(f *ir.Func) {
 	const saturated = 1 << 60
-	n := &c.nodes[f.Index]
+	n := &c.ofFunc[f.Index]
 	for _, in := range f.All {
 		args := f.Args(in)
 		if callee := c.callee(f, in); callee != nil {
@@ -115,11 +115,11 @@ func (c *planner) summarize(f *ir.Func) {
 				diag.Refuse(in.Pos, "%s is of type %s, and a shader cannot call it as %s with these arguments",
 					callee.Spelled(), c.TypeName(callee.Type), c.TypeName(in.Elem()))
 			}
-			if inner := &c.nodes[callee.Index]; inner.inlined {
+			if inner := &c.ofFunc[callee.Index]; inner.inlined {
 				n.growth = min(n.growth+inner.growth+uint64(len(callee.Insts)), saturated)
 				n.bound = n.bound || inner.bound
 			} else {
-				c.keep(callee)
+				c.keepFunction(callee)
 			}
 			args[0], args = callee.Value, args[1:]
 		}

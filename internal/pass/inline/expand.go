@@ -74,7 +74,7 @@ func (e *expander) expand(f *ir.Func) {
 }
 
 func (e *expander) inlines(v ir.Value) *ir.Func {
-	if callee := e.callee(e.F, &e.F.Insts[v]); callee != nil && e.nodes[callee.Index].inlined {
+	if callee := e.callee(e.F, &e.F.Insts[v]); callee != nil && e.ofFunc[callee.Index].inlined {
 		return callee
 	}
 	return nil

@@ -30,7 +30,7 @@ func (l *Legalizer) allocas(f *ir.Func) {
 	if late {
 		outliving = l.outliving(f)
 	}
-	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		if in.Op != ir.Alloca || in.Type == ir.Ptr && args[0] == l.Word(1) && !outliving[v] {
 			return v
 		}

@@ -9,23 +9,23 @@ import (
 
 // atomics leaves only those that are one instruction. The others become loops that compare and exchange.
 func (l *Legalizer) atomics(f *ir.Func) {
-	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		if in.Order == ir.NotAtomic || in.Op == ir.Fence {
 			return v
 		}
-		a := atomic{Legalizer: l, in: *in, pointer: args[0], t: in.Type}
+		a := atomic{Legalizer: l, in: *in, address: args[0], valueType: in.Type}
 		switch in.Op {
 		case ir.Store:
-			a.pointer, a.operand = args[1], args[0]
+			a.address, a.operand = args[1], args[0]
 		case ir.AtomicRMW:
 			a.operand = args[1]
 		case ir.CmpXchg:
 			a.expected, a.operand = args[1], args[2]
 		}
 		if a.operand != 0 {
-			a.t = l.TypeOf(a.operand)
+			a.valueType = l.TypeOf(a.operand)
 		}
-		if bits := l.TotalBits(a.t); bits > 64 {
+		if bits := l.TotalBits(a.valueType); bits > 64 {
 			diag.Refuse(in.Pos, "an atomic of %d bits has no form in SPIR-V, where they have at most 64", bits)
 		} else if in.Align.Bytes()*8 < bits {
 			diag.Refuse(in.Pos, "an atomic that is not aligned to its size has no form in SPIR-V")
@@ -34,7 +34,7 @@ func (l *Legalizer) atomics(f *ir.Func) {
 			return v
 		}
 		l.dirty = true
-		return a.lower()
+		return a.replacement()
 	})
 }
 
@@ -42,8 +42,8 @@ func (l *Legalizer) atomics(f *ir.Func) {
 type atomic struct {
 	*Legalizer
 	in                         ir.Inst
-	t                          ir.Type
-	pointer, operand, expected ir.Value
+	valueType                  ir.Type
+	address, operand, expected ir.Value
 }
 
 func (a *atomic) hasInstruction() bool {
@@ -52,17 +52,17 @@ func (a *atomic) hasInstruction() bool {
 		rmw = a.in.RMW()
 	}
 	switch {
-	case a.t == ir.I32 || a.t == ir.I64 || a.t == ir.I16 && a.T.Uses(spirv.INTEL_16bit_atomics):
-		return rmw <= ir.RMWUMin && rmw != ir.RMWNand
+	case a.valueType == ir.I32 || a.valueType == ir.I64 || a.valueType == ir.I16 && a.T.Uses(spirv.INTEL_16bit_atomics):
+		return rmw.HasInstruction()
 	case rmw == ir.RMWXchg:
-		return a.t == ir.Float || a.t == ir.Double || a.t == ir.BFloat && a.T.Uses(spirv.INTEL_16bit_atomics) && a.T.Has(spirv.CapBFloat16TypeKHR)
+		return a.valueType == ir.Float || a.valueType == ir.Double || a.valueType == ir.BFloat && a.T.Uses(spirv.INTEL_16bit_atomics) && a.T.Has(spirv.CapBFloat16TypeKHR)
 	}
 	return rmw != ir.RMWFSub && a.hasFloatUpdate(rmw)
 }
 
 func (a *atomic) hasFloatUpdate(rmw ir.RMW) bool {
-	capability, ok := target.FloatAtomic(a.Module, a.t, rmw)
-	if a.t == ir.BFloat && (!a.T.Uses(spirv.INTEL_16bit_atomics) || !a.T.Has(spirv.CapBFloat16TypeKHR)) {
+	capability, ok := target.FloatAtomic(a.Module, a.valueType, rmw)
+	if a.valueType == ir.BFloat && (!a.T.Uses(spirv.INTEL_16bit_atomics) || !a.T.Has(spirv.CapBFloat16TypeKHR)) {
 		return false
 	}
 	// The instruction is its own extension's, whichever has the capability.
@@ -73,15 +73,15 @@ func (a *atomic) hasFloatUpdate(rmw ir.RMW) bool {
 	return ok && a.T.Has(capability) && a.T.Allows(owner)
 }
 
-func (a *atomic) lower() ir.Value {
-	in, bits := a.in, uint32(a.TotalBits(a.t))
+func (a *atomic) replacement() ir.Value {
+	in, bits := a.in, uint32(a.TotalBits(a.valueType))
 	updates := in.Op == ir.AtomicRMW && in.RMW() != ir.RMWXchg
 	switch {
 	case updates && in.RMW() == ir.RMWFSub && a.hasFloatUpdate(ir.RMWFAdd):
 		in.SetRMW(ir.RMWFAdd)
-		return a.Emit(in, a.pointer, a.FNeg(a.operand))
-	case a.Space(a.TypeOf(a.pointer)) == target.Private && a.T.IsPhysical():
-		return a.Unshared(&in, a.pointer, a.expected, a.operand)
+		return a.Emit(in, a.address, a.FNeg(a.operand))
+	case a.Space(a.TypeOf(a.address)) == target.Private && a.T.IsPhysical():
+		return a.Unshared(&in, a.address, a.expected, a.operand)
 	case bits < 32 || updates:
 		return a.onWord(bits)
 	}
@@ -89,17 +89,17 @@ func (a *atomic) lower() ir.Value {
 	word := a.IntType(bits)
 	switch in.Op {
 	case ir.Store:
-		return a.Emit(in, a.toInteger(a.operand), a.pointer)
+		return a.Emit(in, a.toInteger(a.operand), a.address)
 	case ir.CmpXchg:
 		in.Type = a.Struct(false, word, ir.I1)
-		pair := a.Emit(in, a.pointer, a.toInteger(a.expected), a.toInteger(a.operand))
-		return a.Join(a.in.Type, a.fromInteger(a.Member(pair, 0), a.t), a.Member(pair, 1))
+		pair := a.Emit(in, a.address, a.toInteger(a.expected), a.toInteger(a.operand))
+		return a.Join(a.in.Type, a.fromInteger(a.Member(pair, 0), a.valueType), a.Member(pair, 1))
 	case ir.Load:
 		in.Type = word
-		return a.fromInteger(a.Emit(in, a.pointer), a.t)
+		return a.fromInteger(a.Emit(in, a.address), a.valueType)
 	}
 	in.Type = word
-	return a.fromInteger(a.Emit(in, a.pointer, a.toInteger(a.operand)), a.t)
+	return a.fromInteger(a.Emit(in, a.address, a.toInteger(a.operand)), a.valueType)
 }
 
 // toInteger is one integer with all the bits of a scalar or a vector.
@@ -132,13 +132,13 @@ func (l *Legalizer) Unshared(in *ir.Inst, pointer, expected, operand ir.Value) i
 // onWord works on the word of 32 or 64 bits that holds the value, in a loop unless it only loads.
 func (a *atomic) onWord(bits uint32) ir.Value {
 	word := a.IntType(max(bits, 32))
-	pointer, shift := a.pointer, a.Zero(word)
+	pointer, shift := a.address, a.Zero(word)
 	if a.in.Align.Bytes() < 4 {
 		misalignment := a.With(ir.And, a.Cast(ir.PtrToInt, pointer, ir.I32), 3)
 		pointer, shift = a.Index(ir.I8, pointer, a.Neg(misalignment)), a.With(ir.Shl, misalignment, 3)
 	}
 	extract := func(from ir.Value) ir.Value {
-		return a.fromInteger(a.widened(a.Binary(ir.LShr, from, shift), bits, false), a.t)
+		return a.fromInteger(a.widened(a.Binary(ir.LShr, from, shift), bits, false), a.valueType)
 	}
 	others := a.Not(a.Binary(ir.Shl, a.BigInt(word, ir.Ones(bits)), shift))
 	insert := func(into, x ir.Value) ir.Value {

@@ -13,7 +13,7 @@ func (l *Legalizer) bfloats(f *ir.Func) {
 		return
 	}
 	isBFloat := func(t ir.Type) bool { return l.Scalar(t) == ir.BFloat }
-	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		switch op := in.Op; {
 		case op == ir.FNeg && isBFloat(in.Type):
 			return l.FromBits(l.With(ir.Xor, l.ToBits(args[0]), 0x8000), in.Type)
@@ -21,7 +21,7 @@ func (l *Legalizer) bfloats(f *ir.Func) {
 			return l.toBFloat(l.Binary(op, l.fromBFloat(args[0]), l.fromBFloat(args[1])))
 		case op == ir.FCmp && isBFloat(l.TypeOf(args[0])):
 			return l.Compare(in.Pred(), l.fromBFloat(args[0]), l.fromBFloat(args[1]))
-		case hasType || op < ir.FPToUI || op > ir.FPExt:
+		case hasType || !op.IsFloatCast():
 		case isBFloat(l.TypeOf(args[0])):
 			return l.Cast(op, l.fromBFloat(args[0]), in.Type)
 		case isBFloat(in.Type):

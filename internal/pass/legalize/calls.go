@@ -11,7 +11,7 @@ import (
 
 // calls lowers the calls of builtins and the loads of built-in variables, and checks the other calls.
 func (l *Legalizer) calls(f *ir.Func) {
-	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		var result ir.Value
 		switch {
 		case in.Op == ir.Call:
@@ -71,18 +71,18 @@ func (l *Legalizer) constrained(name string, t ir.Type, args []ir.Value) ir.Valu
 	}
 	fits := func(s ir.Signature) bool { return l.Fits(s, l.F, t, args) }
 	var result ir.Value
-	for op := ir.FAdd; op <= ir.FPExt; op++ {
+	for _, op := range [...]ir.Op{ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem, ir.FPToUI, ir.FPToSI, ir.UIToFP, ir.SIToFP, ir.FPTrunc, ir.FPExt} {
 		switch {
 		case op.String() != operation:
 		case op.IsBinary() && fits("F:FF"):
 			result = l.Binary(op, args[0], args[1])
 		case (op == ir.FPToUI || op == ir.FPToSI) && fits("J:F"), (op == ir.UIToFP || op == ir.SIToFP) && fits("G:I"):
 			result = l.Emit(ir.Inst{Op: op, Type: t}, args[0])
-		case op >= ir.FPTrunc && fits("G:F") && l.Bits(t) != l.Bits(l.TypeOf(args[0])):
+		case (op == ir.FPTrunc || op == ir.FPExt) && fits("G:F") && l.Bits(t) != l.Bits(l.TypeOf(args[0])):
 			result = l.Fit(args[0], t)
 		}
 	}
-	if id := ir.LookupIntrinsic("llvm." + operation); id >= ir.Sqrt && id <= ir.MaximumNum && fits(id.Signature()) {
+	if id := ir.LookupIntrinsic("llvm." + operation); id.IsFloatMath() && fits(id.Signature()) {
 		result = l.Intrinsic(id, t, args...)
 	}
 	if strings.HasPrefix(operation, "fcmp") && len(texts) == 2 && fits("B:FF") && slices.Contains(ir.FloatPredNames[:], texts[1]) {

@@ -22,7 +22,7 @@ func (l *Legalizer) constants(f *ir.Func) {
 		return l.expand(c, made)
 	}
 	var phis []ir.Value
-	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		for i, arg := range args {
 			var result ir.Value
 			switch {

@@ -4,13 +4,13 @@ import "github.com/llspv/llspv/internal/ir"
 
 // needsOtherForm reports whether forms has work on an instruction that is no integer arithmetic.
 func (l *Legalizer) needsOtherForm(f *ir.Func, in *ir.Inst, args []ir.Value) bool {
-	operand := func(i int) ir.Type { return l.Module.TypeOf(f, args[i]) }
+	operand := func(i int) ir.Type { return l.Module.TypeIn(f, args[i]) }
 	switch in.Op {
 	case ir.Select:
 		info := l.Info(in.Type)
 		return info.Traits&ir.HasHandle != 0 || info.IsAggregate() && l.T.Version < 4
 	case ir.ICmp:
-		return l.Scalar(operand(0)) == ir.I1 && in.Pred() > ir.NE || l.Kind(operand(0)) == ir.KindTarget
+		return l.Scalar(operand(0)) == ir.I1 && !in.Pred().IsEquality() || l.Kind(operand(0)) == ir.KindTarget
 	case ir.Switch:
 		return operand(0) == ir.I1
 	case ir.ExtractElement, ir.InsertElement:
@@ -25,8 +25,8 @@ func (l *Legalizer) needsOtherForm(f *ir.Func, in *ir.Inst, args []ir.Value) boo
 
 // forms rewrites what SPIR-V does not do with bools, handles and aggregates.
 func (l *Legalizer) forms(f *ir.Func) {
-	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
-		if in.Op >= ir.Add && in.Op < ir.And && l.Scalar(in.Type) == ir.I1 {
+	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+		if in.Op.IsIntBinary() && !in.Op.IsBitwise() && l.Scalar(in.Type) == ir.I1 {
 			switch in.Op {
 			case ir.Add, ir.Sub:
 				return l.Xor(args[0], args[1])

@@ -21,7 +21,7 @@ func (l *Legalizer) freezes(f *ir.Func) {
 	for len(pending) > 0 {
 		in := &f.Insts[pending[len(pending)-1]]
 		pending = pending[:len(pending)-1]
-		if in.Op > ir.GEP && in.Op != ir.Construct && in.Op != ir.CallIntrinsic {
+		if !in.Op.Computes() && in.Op != ir.Construct && in.Op != ir.CallIntrinsic {
 			continue
 		}
 		in.Flags &^= ir.NUW | ir.NSW | ir.NoNaNs | ir.NoInfs
@@ -37,7 +37,7 @@ func (l *Legalizer) freezes(f *ir.Func) {
 			}
 		}
 	}
-	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		if !feeds[v] {
 			return v
 		}

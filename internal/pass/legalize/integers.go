@@ -68,16 +68,16 @@ func (r *retyper) spare(t ir.Type) int64 {
 	return int64((word - r.Bits(t)%word) % word)
 }
 
-// join clears the spare bits of w, and makes it the new form of a t.
-func (r *retyper) join(t ir.Type, w words) ir.Value {
+// joinWords clears the spare bits of w, and makes it the new form of a t.
+func (r *retyper) joinWords(t ir.Type, w words) ir.Value {
 	if spare, top := r.spare(t), len(w)-1; spare != 0 {
 		w[top] = r.And(w[top], r.BigInt(r.wordType(t), ir.Ones(r.Bits(r.wordType(t))-uint32(spare))))
 	}
 	return r.Join(r.newType(t), w...)
 }
 
-// extended is x with copies of its sign, or with zeros, in the spare bits.
-func (r *retyper) extended(x ir.Value, signed bool) words {
+// extendedWords is x with copies of its sign, or with zeros, in the spare bits.
+func (r *retyper) extendedWords(x ir.Value, signed bool) words {
 	w := r.wordsOf(x)
 	if spare, top := r.spare(r.TypeOf(x)), len(w)-1; signed {
 		w[top] = r.With(ir.AShr, r.With(ir.Shl, w[top], spare), spare)
@@ -88,20 +88,20 @@ func (r *retyper) extended(x ir.Value, signed bool) words {
 func (r *retyper) byWords(in *ir.Inst, args []ir.Value) ir.Value {
 	t := in.Type
 	switch op := in.Op; {
-	case op >= ir.And && op <= ir.Xor:
+	case op.IsBitwise():
 		x, y := r.wordsOf(args[0]), r.wordsOf(args[1])
 		return r.Build(r.newType(t), func(i int) ir.Value { return r.Binary(op, x[i], y[i]) })
 	case op.IsIntBinary():
-		return r.join(t, r.arithmetic(op, args[0], args[1]))
+		return r.joinWords(t, r.arithmetic(op, args[0], args[1]))
 	case op == ir.ICmp:
-		return r.compare(in.Pred(), args[0], args[1])
+		return r.compareWords(in.Pred(), args[0], args[1])
 	case op == ir.Select && r.isWide(t):
 		x, y := r.wordsOf(args[1]), r.wordsOf(args[2])
 		return r.Build(r.newType(t), func(i int) ir.Value { return r.Select(args[0], x[i], y[i]) })
 	case op == ir.Trunc || op == ir.ZExt || op == ir.SExt:
-		return r.resized(r.extended(args[0], op == ir.SExt), t, op == ir.SExt)
+		return r.resized(r.extendedWords(args[0], op == ir.SExt), t, op == ir.SExt)
 	case op == ir.UIToFP || op == ir.SIToFP || op == ir.IntToPtr:
-		return r.Cast(op, r.extended(args[0], op == ir.SIToFP)[0], t)
+		return r.Cast(op, r.extendedWords(args[0], op == ir.SIToFP)[0], t)
 	case op == ir.FPToUI || op == ir.FPToSI || op == ir.PtrToInt:
 		return r.resized(words{r.Cast(op, args[0], r.wordType(t))}, t, false)
 	case op == ir.ExtractElement || op == ir.InsertElement:
@@ -148,11 +148,11 @@ func (r *retyper) resized(w words, t ir.Type, signed bool) ir.Value {
 			made[i] = r.Zero(word)
 		}
 	}
-	return r.join(t, made)
+	return r.joinWords(t, made)
 }
 
-func (r *retyper) compare(p ir.Pred, a, b ir.Value) ir.Value {
-	x, y := r.extended(a, p.IsSigned()), r.extended(b, p.IsSigned())
+func (r *retyper) compareWords(p ir.Pred, a, b ir.Value) ir.Value {
+	x, y := r.extendedWords(a, p.IsSigned()), r.extendedWords(b, p.IsSigned())
 	if p == ir.EQ || p == ir.NE {
 		differences := r.Zero(r.TypeOf(x[0]))
 		for i := range x {
@@ -183,7 +183,7 @@ func (r *retyper) switchOnWords(in *ir.Inst, args []ir.Value) ir.Value {
 		operands[0] = r.Word(0)
 		for i := 2; i < len(args); i += 2 {
 			operands[i] = r.Word(uint32(i / 2))
-			operands[0] = r.Select(r.compare(ir.EQ, args[0], args[i]), operands[i], operands[0])
+			operands[0] = r.Select(r.compareWords(ir.EQ, args[0], args[i]), operands[i], operands[0])
 		}
 	}
 	return r.Emit(*in, operands...)

@@ -5,7 +5,7 @@ import "github.com/llspv/llspv/internal/ir"
 // arithmetic leaves anything in the result's spare bits.
 func (r *retyper) arithmetic(op ir.Op, a, b ir.Value) words {
 	signed := op == ir.SDiv || op == ir.SRem
-	x, y := r.extended(a, signed || op == ir.AShr), r.extended(b, signed)
+	x, y := r.extendedWords(a, signed || op == ir.AShr), r.extendedWords(b, signed)
 	switch {
 	case len(x) == 1:
 		return words{r.Binary(op, x[0], y[0])}

@@ -9,7 +9,7 @@ import (
 
 // intrinsics lowers them all, except what later passes of a shader need: resources and convergence tokens.
 func (l *Legalizer) intrinsics(f *ir.Func) {
-	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		if in.Op != ir.CallIntrinsic {
 			if in.Op == ir.Converge && l.T.IsOpenCL() {
 				return 0
@@ -17,14 +17,14 @@ func (l *Legalizer) intrinsics(f *ir.Func) {
 			return v
 		}
 		switch id := in.Intrinsic(); {
-		case id < ir.Sqrt:
+		case id.OnIntegers():
 			return l.integerIntrinsic(id, in.Type, args)
-		case id < ir.ReduceAdd:
+		case id.OnFloats():
 			return l.floatIntrinsic(id, in.Type, args)
-		case id < ir.MemCpy:
+		case id.OnVectors():
 			l.dirty = true
 			return l.vectorIntrinsic(id, in.Type, args)
-		case id < ir.Assume:
+		case id.OnMemory():
 			return l.memoryIntrinsic(v, in, args)
 		case !id.IsSPV():
 			return l.hint(v, in, args)
@@ -104,12 +104,4 @@ func (l *Legalizer) trap() {
 	default:
 		l.Stop(ir.Ret, l.Zero(l.F.Result))
 	}
-}
-
-// math is the instruction that the target's extended set has for an operation.
-func (l *Legalizer) math(openCL, glsl spirv.Op, t ir.Type, args ...ir.Value) ir.Value {
-	if l.T.IsVulkan() {
-		return l.Apply(glsl, t, args...)
-	}
-	return l.Apply(openCL, t, args...)
 }

@@ -10,18 +10,15 @@ import (
 )
 
 // floatForms are the intrinsics that are one instruction, in a shader if it has one there.
-var floatForms = [ir.ReduceAdd]struct{ openCL, glsl spirv.Op }{
-	ir.Sqrt: {spirv.CLSqrt, spirv.GLSLSqrt}, ir.Sin: {spirv.CLSin, spirv.GLSLSin}, ir.Cos: {spirv.CLCos, spirv.GLSLCos},
-	ir.Tan: {spirv.CLTan, spirv.GLSLTan}, ir.Asin: {spirv.CLAsin, spirv.GLSLAsin}, ir.Acos: {spirv.CLAcos, spirv.GLSLAcos},
-	ir.Atan: {spirv.CLAtan, spirv.GLSLAtan}, ir.Atan2: {spirv.CLAtan2, spirv.GLSLAtan2}, ir.Sinh: {spirv.CLSinh, spirv.GLSLSinh},
-	ir.Cosh: {spirv.CLCosh, spirv.GLSLCosh}, ir.Tanh: {spirv.CLTanh, spirv.GLSLTanh}, ir.Exp: {spirv.CLExp, spirv.GLSLExp},
-	ir.Exp2: {spirv.CLExp2, spirv.GLSLExp2}, ir.Exp10: {spirv.CLExp10, 0}, ir.Log: {spirv.CLLog, spirv.GLSLLog},
-	ir.Log2: {spirv.CLLog2, spirv.GLSLLog2}, ir.Log10: {spirv.CLLog10, 0}, ir.Pow: {spirv.CLPow, spirv.GLSLPow},
-	ir.FAbs: {spirv.CLFabs, spirv.GLSLFAbs}, ir.CopySign: {spirv.CLCopysign, 0}, ir.FMA: {spirv.CLFma, spirv.GLSLFma},
-	ir.Floor: {spirv.CLFloor, spirv.GLSLFloor}, ir.Ceil: {spirv.CLCeil, spirv.GLSLCeil}, ir.FTrunc: {spirv.CLTrunc, spirv.GLSLTrunc},
-	ir.Rint: {spirv.CLRint, spirv.GLSLRoundEven}, ir.NearbyInt: {spirv.CLRint, spirv.GLSLRoundEven},
-	ir.RoundEven: {spirv.CLRint, spirv.GLSLRoundEven}, ir.Round: {spirv.CLRound, 0},
-	ir.MinNum: {spirv.CLFmin, spirv.GLSLNMin}, ir.MaxNum: {spirv.CLFmax, spirv.GLSLNMax},
+var floatForms = [ir.ReduceAdd]spirv.Op{
+	ir.Sqrt: spirv.CLSqrt, ir.Sin: spirv.CLSin, ir.Cos: spirv.CLCos, ir.Tan: spirv.CLTan,
+	ir.Asin: spirv.CLAsin, ir.Acos: spirv.CLAcos, ir.Atan: spirv.CLAtan, ir.Atan2: spirv.CLAtan2,
+	ir.Sinh: spirv.CLSinh, ir.Cosh: spirv.CLCosh, ir.Tanh: spirv.CLTanh,
+	ir.Exp: spirv.CLExp, ir.Exp2: spirv.CLExp2, ir.Exp10: spirv.CLExp10, ir.Pow: spirv.CLPow,
+	ir.Log: spirv.CLLog, ir.Log2: spirv.CLLog2, ir.Log10: spirv.CLLog10,
+	ir.FAbs: spirv.CLFabs, ir.CopySign: spirv.CLCopysign, ir.FMA: spirv.CLFma, ir.MinNum: spirv.CLFmin, ir.MaxNum: spirv.CLFmax,
+	ir.Floor: spirv.CLFloor, ir.Ceil: spirv.CLCeil, ir.FTrunc: spirv.CLTrunc, ir.Round: spirv.CLRound,
+	ir.Rint: spirv.CLRint, ir.NearbyInt: spirv.CLRint, ir.RoundEven: spirv.CLRint,
 }
 
 // float is an intrinsic whose result has the type of its first argument.
@@ -37,14 +34,14 @@ func (l *Legalizer) floatIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) 
 		return l.isInClasses(x, classes)
 	case scalar == ir.BFloat:
 		return l.inFloat(id, t, args)
-	case scalar == ir.Double && l.T.IsVulkan() && id >= ir.Sin && id <= ir.PowI:
+	case scalar == ir.Double && l.T.IsVulkan() && id.IsTranscendental():
 		diag.Refuse(l.Pos, "llvm.%v on double has no form in a shader", id)
 	}
 	if id == ir.FMA && l.T.Has(spirv.CapFMAKHR) {
 		return l.Apply(spirv.OpFmaKHR, t, args...)
 	}
-	if form := floatForms[id]; form.openCL != 0 && (form.glsl != 0 || l.T.IsOpenCL()) {
-		return l.math(form.openCL, form.glsl, t, args...)
+	if op := floatForms[id].For(l.T.Environment); op != 0 {
+		return l.Apply(op, t, args...)
 	}
 	if id == ir.FMulAdd {
 		return l.mulAdd(t, args)
@@ -64,7 +61,7 @@ func (l *Legalizer) floatIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) 
 		}
 		return l.FromBits(l.ToBits(x), t)
 	case ir.Ldexp:
-		return l.math(spirv.CLLdexp, spirv.GLSLLdexp, t, x, l.exponent(args[1], t))
+		return l.Extended(spirv.CLLdexp, t, x, l.exponent(args[1], t))
 	case ir.PowI, ir.Frexp, ir.Modf, ir.Exp10, ir.Log10, ir.CopySign, ir.Round:
 		if l.T.IsVulkan() {
 			return l.shaderFloat(id, t, args)
@@ -92,7 +89,7 @@ func (l *Legalizer) mulAdd(t ir.Type, args []ir.Value) ir.Value {
 	case l.T.MulAdd == target.MulAddMad && l.T.IsOpenCL():
 		return l.Apply(spirv.CLMad, t, args...)
 	}
-	return l.math(spirv.CLFma, spirv.GLSLFma, t, args...)
+	return l.Extended(spirv.CLFma, t, args...)
 }
 
 // exponent is n as the i32 that SPIR-V wants, with the lanes of shape.

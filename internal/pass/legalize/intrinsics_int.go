@@ -1,17 +1,18 @@
 package legalize
 
 import (
+	"strings"
+
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
 
 var extremes = [...]struct {
-	openCL, glsl spirv.Op
-	keepsFirst   ir.Pred
+	op         spirv.Op
+	keepsFirst ir.Pred
 }{
-	ir.SMin: {spirv.CLSMin, spirv.GLSLSMin, ir.SLT}, ir.SMax: {spirv.CLSMax, spirv.GLSLSMax, ir.SGT},
-	ir.UMin: {spirv.CLUMin, spirv.GLSLUMin, ir.ULT}, ir.UMax: {spirv.CLUMax, spirv.GLSLUMax, ir.UGT},
+	ir.SMin: {spirv.CLSMin, ir.SLT}, ir.SMax: {spirv.CLSMax, ir.SGT}, ir.UMin: {spirv.CLUMin, ir.ULT}, ir.UMax: {spirv.CLUMax, ir.UGT},
 }
 
 func (l *Legalizer) isStandard(t ir.Type) bool { return ir.StandardWidth(l.Bits(t)) }
@@ -21,7 +22,7 @@ func (l *Legalizer) integerIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value
 	switch id {
 	case ir.Abs:
 		if l.isStandard(t) {
-			return l.math(spirv.CLSAbs, spirv.GLSLSAbs, t, x)
+			return l.Extended(spirv.CLSAbs, t, x)
 		}
 		return l.negateIf(l.isNegative(x), x)
 	case ir.SMin, ir.SMax, ir.UMin, ir.UMax:
@@ -46,7 +47,7 @@ func (l *Legalizer) integerIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value
 	case ir.PDep, ir.PExt:
 		return l.moveBits(x, y, id == ir.PDep)
 	case ir.MaskedUDiv, ir.MaskedSDiv, ir.MaskedURem, ir.MaskedSRem:
-		divide := [...]ir.Op{ir.UDiv, ir.SDiv, ir.URem, ir.SRem}[id-ir.MaskedUDiv]
+		divide := [...]ir.Op{ir.MaskedUDiv: ir.UDiv, ir.MaskedSDiv: ir.SDiv, ir.MaskedURem: ir.URem, ir.MaskedSRem: ir.SRem}[id]
 		return l.Binary(divide, x, l.Select(args[2], args[1], l.Int(t, 1)))
 	case ir.SAddSat, ir.UAddSat, ir.SSubSat, ir.USubSat:
 		return l.saturating(id, x, y)
@@ -72,7 +73,7 @@ func (l *Legalizer) negateIf(condition, x ir.Value) ir.Value { return l.Select(c
 func (l *Legalizer) extreme(id ir.Intrinsic, x, y ir.Value) ir.Value {
 	form, t := extremes[id], l.TypeOf(x)
 	if l.isStandard(t) {
-		return l.math(form.openCL, form.glsl, t, x, y)
+		return l.Extended(form.op, t, x, y)
 	}
 	return l.Select(l.Compare(form.keepsFirst, x, y), x, y)
 }
@@ -140,10 +141,13 @@ func (l *Legalizer) highProduct(x, y ir.Value, signed bool) ir.Value {
 var saturatingForms = [...]struct {
 	openCL spirv.Op
 	plain  ir.Intrinsic
-}{{spirv.CLSAddSat, ir.SAddOverflow}, {spirv.CLUAddSat, ir.UAddOverflow}, {spirv.CLSSubSat, ir.SSubOverflow}, {spirv.CLUSubSat, ir.USubOverflow}}
+}{
+	ir.SAddSat: {spirv.CLSAddSat, ir.SAddOverflow}, ir.UAddSat: {spirv.CLUAddSat, ir.UAddOverflow},
+	ir.SSubSat: {spirv.CLSSubSat, ir.SSubOverflow}, ir.USubSat: {spirv.CLUSubSat, ir.USubOverflow},
+}
 
 func (l *Legalizer) saturating(id ir.Intrinsic, x, y ir.Value) ir.Value {
-	form, t := saturatingForms[id-ir.SAddSat], l.TypeOf(x)
+	form, t := saturatingForms[id], l.TypeOf(x)
 	if l.isStandard(t) && l.T.IsOpenCL() {
 		return l.Apply(form.openCL, t, x, y)
 	}
@@ -158,9 +162,8 @@ func (l *Legalizer) saturating(id ir.Intrinsic, x, y ir.Value) ir.Value {
 }
 
 func (l *Legalizer) fixedPoint(id ir.Intrinsic, x, y ir.Value, scale int64) ir.Value {
-	// They come as signed and unsigned, without and with saturation, for products and then quotients.
-	variant, t := id-ir.SMulFix, l.TypeOf(x)
-	signed, saturates, divides := variant&1 == 0, variant&2 != 0, variant&4 != 0
+	name, t := id.String(), l.TypeOf(x)
+	signed, saturates, divides := name[0] == 's', strings.HasSuffix(name, ".sat"), strings.Contains(name, "div")
 	bits := l.Bits(t)
 	x, y = l.widened(x, 2*bits, signed), l.widened(y, 2*bits, signed)
 	shift, divide := ir.LShr, ir.UDiv

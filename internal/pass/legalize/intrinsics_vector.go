@@ -11,18 +11,22 @@ import (
 var reductions = [...]struct {
 	op ir.Op
 	id ir.Intrinsic
-}{{op: ir.Add}, {op: ir.Mul}, {op: ir.And}, {op: ir.Or}, {op: ir.Xor}, {id: ir.SMin}, {id: ir.SMax}, {id: ir.UMin}, {id: ir.UMax},
-	{op: ir.FAdd}, {op: ir.FMul}, {id: ir.MinNum}, {id: ir.MaxNum}, {id: ir.Minimum}, {id: ir.Maximum}}
+}{
+	ir.ReduceAdd: {op: ir.Add}, ir.ReduceMul: {op: ir.Mul}, ir.ReduceAnd: {op: ir.And}, ir.ReduceOr: {op: ir.Or}, ir.ReduceXor: {op: ir.Xor},
+	ir.ReduceSMin: {id: ir.SMin}, ir.ReduceSMax: {id: ir.SMax}, ir.ReduceUMin: {id: ir.UMin}, ir.ReduceUMax: {id: ir.UMax},
+	ir.ReduceFAdd: {op: ir.FAdd}, ir.ReduceFMul: {op: ir.FMul}, ir.ReduceFMin: {id: ir.MinNum}, ir.ReduceFMax: {id: ir.MaxNum},
+	ir.ReduceFMinimum: {id: ir.Minimum}, ir.ReduceFMaximum: {id: ir.Maximum},
+}
 
 func (l *Legalizer) reduction(id ir.Intrinsic, args []ir.Value) ir.Value {
-	how := reductions[id-ir.ReduceAdd]
+	how := reductions[id]
 	lanes := append(args[:len(args)-1:len(args)-1], l.Members(args[len(args)-1])...)
 	result := lanes[0]
 	for _, lane := range lanes[1:] {
 		switch {
 		case how.op != 0:
 			result = l.Binary(how.op, result, lane)
-		case how.id < ir.Sqrt:
+		case how.id.OnIntegers():
 			result = l.extreme(how.id, result, lane)
 		default:
 			result = l.float(how.id, result, lane)
@@ -41,7 +45,7 @@ func (l *Legalizer) pick(t ir.Type, x, y ir.Value, source func(i int) int) ir.Va
 }
 
 func (l *Legalizer) vectorIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) ir.Value {
-	if id <= ir.ReduceFMaximum {
+	if id.IsReduction() {
 		return l.reduction(id, args)
 	}
 	number := func(i int) int {

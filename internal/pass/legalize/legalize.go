@@ -101,7 +101,7 @@ func (l *Legalizer) Imports(f *ir.Func) bool {
 func (l *Legalizer) Forget() { l.subject = nil }
 
 func (l *Legalizer) inType(t ir.Type, pos diag.Pos) (found troubles) {
-	if t >= ir.I8 && t <= ir.I64 || t == ir.Void || t == ir.Ptr || t == ir.Float {
+	if t.IsStandardInt() || t == ir.Void || t == ir.Ptr || t == ir.Float {
 		return 0
 	}
 	traits := l.Info(t).Traits
@@ -158,9 +158,9 @@ func (l *Legalizer) survey(f *ir.Func, in *ir.Inst, args []ir.Value) troubles {
 			found |= inCalls
 		}
 	case ir.Store:
-		found |= l.inAccess(l.Module.TypeOf(f, args[0]))
+		found |= l.inAccess(l.Module.TypeIn(f, args[0]))
 	case ir.Bitcast:
-		if (l.Info(in.Type).Traits|l.Info(l.Module.TypeOf(f, args[0])).Traits)&(ir.HasBool|ir.HasOddInt) != 0 {
+		if (l.Info(in.Type).Traits|l.Info(l.Module.TypeIn(f, args[0])).Traits)&(ir.HasBool|ir.HasOddInt) != 0 {
 			found |= inVectors
 		}
 		fallthrough
@@ -182,8 +182,8 @@ func (l *Legalizer) inAccess(t ir.Type) troubles {
 	return inMemory
 }
 
-// rewrite is Rewrite for a pass that may leave scaffolding, or end blocks early.
-func (l *Legalizer) rewrite(f *ir.Func, visit func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value) {
+// rewriteAndTidy is Rewrite for a pass that may leave scaffolding, or end blocks early.
+func (l *Legalizer) rewriteAndTidy(f *ir.Func, visit func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value) {
 	if len(f.Order) == 0 {
 		return
 	}

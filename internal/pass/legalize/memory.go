@@ -26,7 +26,7 @@ func (l *Legalizer) indexesOddly(f *ir.Func, in *ir.Inst, args []ir.Value) bool 
 		return true
 	}
 	for _, index := range args[1:] {
-		if t := l.Module.TypeOf(f, index); t < ir.I8 || t > ir.I64 {
+		if !l.Module.TypeIn(f, index).IsStandardInt() {
 			return true
 		}
 	}
@@ -35,7 +35,7 @@ func (l *Legalizer) indexesOddly(f *ir.Func, in *ir.Inst, args []ir.Value) bool 
 
 // memory takes apart the accesses of types that are not storable, and addresses such types by bytes.
 func (l *Legalizer) memory(f *ir.Func) {
-	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		l.dirty = true
 		switch {
 		case in.Op == ir.Alloca && l.T.IsPhysical():

@@ -97,9 +97,9 @@ func checkStructors(x *ir.Interner, t *target.Target, list *ir.Global) {
 	}
 }
 
-// Globals gives a kernel module's variables, and the pointees that parameters name, types that
+// LegalizeGlobals gives a kernel module's variables, and the pointees that parameters name, types that
 // SPIR-V lays out as LLVM does. Shaders' variables are package logical's.
-func (l *Legalizer) Globals() {
+func (l *Legalizer) LegalizeGlobals() {
 	for _, g := range l.Module.Globals {
 		l.Pos = g.Pos
 		l.inType(g.Type, g.Pos)

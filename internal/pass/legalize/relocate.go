@@ -92,7 +92,7 @@ func (l *Legalizer) Relocate() {
 		}
 	}
 	for i, f := range l.Funcs {
-		r.apply(f, &plans[i])
+		r.carryOut(f, &plans[i])
 	}
 	unify.Resign(l.Interner)
 }
@@ -265,7 +265,7 @@ func (r *relocation) plan(f *ir.Func) plan {
 	return p
 }
 
-func (r *relocation) apply(f *ir.Func, p *plan) {
+func (r *relocation) carryOut(f *ir.Func, p *plan) {
 	f.Result = p.result
 	for i, param := range f.Params {
 		f.Insts[param].Type = p.values[param]
@@ -278,7 +278,7 @@ func (r *relocation) apply(f *ir.Func, p *plan) {
 	}
 	copies := map[ir.Value]ir.Value{}
 	var prologue []ir.Value
-	r.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	r.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		for i, arg := range args {
 			wanted := cmp.Or(p.operands[[2]uint32{uint32(v), uint32(i)}], ir.Ptr)
 			s, moved := r.old[arg]

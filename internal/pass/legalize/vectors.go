@@ -40,7 +40,7 @@ func (r *retyper) byLanes(in *ir.Inst, args []ir.Value) ir.Value {
 			}
 			return r.Member(r.get(args[source/lanes]), source%lanes)
 		})
-	case op >= ir.FNeg && op <= ir.Select && r.Lanes(in.Type) > 0:
+	case op.IsLanewise() && r.Lanes(in.Type) > 0:
 		operands, scalar := r.getAll(args), *in
 		scalar.Type = r.Scalar(in.Type)
 		return r.Build(t, func(i int) ir.Value {

@@ -10,9 +10,9 @@ func (l *Legalizer) isWide(t ir.Type) bool {
 // wide expands the operations on integers of over 64 bits that cannot be done word by word:
 // division, and conversion to and from floats.
 func (l *Legalizer) wide(f *ir.Func) {
-	l.rewrite(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		switch op := in.Op; {
-		case op >= ir.UDiv && op <= ir.SRem && l.isWide(in.Type):
+		case op.IsDivision() && l.isWide(in.Type):
 			return l.divide(op, args[0], args[1])
 		case (op == ir.FPToUI || op == ir.FPToSI) && l.isWide(in.Type):
 			return l.toWideInteger(args[0], in.Type)
@@ -27,7 +27,11 @@ func (l *Legalizer) divide(op ir.Op, x, y ir.Value) ir.Value {
 	t := l.TypeOf(x)
 	if op == ir.SDiv || op == ir.SRem {
 		negative := l.isNegative(x)
-		result := l.divide(op-ir.SDiv+ir.UDiv, l.negateIf(negative, x), l.negateIf(l.isNegative(y), y))
+		unsigned, dividend, divisor := ir.URem, l.negateIf(negative, x), l.negateIf(l.isNegative(y), y)
+		if op == ir.SDiv {
+			unsigned = ir.UDiv
+		}
+		result := l.divide(unsigned, dividend, divisor)
 		if op == ir.SDiv {
 			negative = l.Xor(negative, l.isNegative(y))
 		}
@@ -43,7 +47,13 @@ func (l *Legalizer) divide(op ir.Op, x, y ir.Value) ir.Value {
 	}
 	return l.If(l.Test(ir.EQ, l.With(ir.LShr, l.Or(x, y), 64), 0),
 		func() ir.Value { return l.Fit(l.Binary(op, l.Fit(x, ir.I64), l.Fit(y, ir.I64)), t) },
-		func() ir.Value { return l.longDivision(x, y)[(op-ir.UDiv)/(ir.URem-ir.UDiv)] })
+		func() ir.Value {
+			both := l.longDivision(x, y)
+			if op == ir.UDiv {
+				return both[0]
+			}
+			return both[1]
+		})
 }
 
 // longDivision gives the quotient and the remainder, a bit each round. The dividend's bits move

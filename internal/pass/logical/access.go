@@ -29,7 +29,7 @@ func (m *module) read(p *place, a access) ir.Value {
 		if r.image != nil {
 			*c.texel = m.readTexel(r, p)
 		}
-		return m.load(c, a.t)
+		return m.loadAt(c, a.t)
 	})
 }
 
@@ -40,7 +40,7 @@ func (m *module) write(p *place, a access, x ir.Value) {
 		case r.image != nil:
 			m.writeTexel(m.open(r, p, a), p, a.t, x)
 		default:
-			m.store(m.open(r, p, a), a.t, m.encode(x))
+			m.storeAt(m.open(r, p, a), a.t, m.encode(x))
 		}
 		return 0
 	})
@@ -114,7 +114,7 @@ func (m *module) diverging(v ir.Value, divergent bool) ir.Value {
 	return v
 }
 
-func (m *module) pointerTo(c cursor) ir.Value {
+func (m *module) pointerAt(c cursor) ir.Value {
 	return m.chain(c.pointer, c.path, c.shape.t, c.divergent)
 }
 
@@ -122,7 +122,7 @@ func (m *module) pointerTo(c cursor) ir.Value {
 func (m *module) get(c cursor) ir.Value {
 	switch {
 	case c.texel == nil:
-		return m.Load(c.shape.t, m.pointerTo(c), ir.Access{Volatile: c.volatile})
+		return m.Load(c.shape.t, m.pointerAt(c), ir.Access{Volatile: c.volatile})
 	case len(c.path) > 0:
 		return m.Lane(*c.texel, c.path[0])
 	}
@@ -132,7 +132,7 @@ func (m *module) get(c cursor) ir.Value {
 func (m *module) put(c cursor, x ir.Value) {
 	switch {
 	case c.texel == nil:
-		m.Store(x, m.pointerTo(c), ir.Access{Volatile: c.volatile})
+		m.Store(x, m.pointerAt(c), ir.Access{Volatile: c.volatile})
 	case len(c.path) > 0:
 		*c.texel = m.withLane(*c.texel, c.path[0], x)
 	default:
@@ -151,8 +151,8 @@ func (m *module) withLane(vector, index, x ir.Value) ir.Value {
 	return m.Join(t, lanes...)
 }
 
-// load gives the value of type t at the cursor, in its encoded form.
-func (m *module) load(c cursor, t ir.Type) ir.Value {
+// loadAt gives the value of type t at the cursor, in its encoded form.
+func (m *module) loadAt(c cursor, t ir.Type) ir.Value {
 	if m.isReference(t) {
 		t = m.form(t)
 	}
@@ -164,21 +164,21 @@ func (m *module) load(c cursor, t ir.Type) ir.Value {
 		return m.Cast(ir.Bitcast, m.get(c), t)
 	case byMembers:
 		info := m.Info(t)
-		return m.Build(m.form(t), func(i int) ir.Value { return m.load(c.after(m.memberOffset(t, i)), info.Member(uint64(i))) })
+		return m.Build(m.form(t), func(i int) ir.Value { return m.loadAt(c.after(m.signedOffset(t, i)), info.Member(uint64(i))) })
 	case partial:
 		word := m.Fit(m.ToBits(m.get(c)), m.IntType(uint32(8*c.shape.widths)))
 		return m.FromBits(m.Fit(m.Binary(ir.LShr, word, m.bitOffset(c, word)), m.IntLike(t)), t)
 	case straddling:
 		half, size := m.halfOf(t)
-		return m.Cast(ir.Bitcast, m.Join(m.Vector(2, half), m.load(c, half), m.load(c.after(size), half)), t)
+		return m.Cast(ir.Bitcast, m.Join(m.Vector(2, half), m.loadAt(c, half), m.loadAt(c.after(size), half)), t)
 	case unknown:
 		m.refuseAccess(c, t)
 	}
 	return m.Zero(t)
 }
 
-// store puts x, the encoded form of a value of type t, at the cursor.
-func (m *module) store(c cursor, t ir.Type, x ir.Value) {
+// storeAt puts x, the encoded form of a value of type t, at the cursor.
+func (m *module) storeAt(c cursor, t ir.Type, x ir.Value) {
 	if m.isReference(t) {
 		t = m.form(t)
 	}
@@ -187,14 +187,14 @@ func (m *module) store(c cursor, t ir.Type, x ir.Value) {
 		m.put(c, m.Cast(ir.Bitcast, x, c.shape.t))
 	case byMembers:
 		for i, member := range m.Members(x) {
-			m.store(c.after(m.memberOffset(t, i)), m.Info(t).Member(uint64(i)), member)
+			m.storeAt(c.after(m.signedOffset(t, i)), m.Info(t).Member(uint64(i)), member)
 		}
 	case partial:
 		m.storePart(c, x)
 	case straddling:
 		half, size := m.halfOf(t)
 		for i, part := range m.Members(m.Cast(ir.Bitcast, x, m.Vector(2, half))) {
-			m.store(c.after(int64(i)*size), half, part)
+			m.storeAt(c.after(int64(i)*size), half, part)
 		}
 	case unknown:
 		m.refuseAccess(c, t)
@@ -207,7 +207,7 @@ func (m *module) refuseAccess(c cursor, t ir.Type) {
 
 // bitOffset is how far into a scalar the cursor is, as an integer like word.
 func (m *module) bitOffset(c cursor, word ir.Value) ir.Value {
-	return m.Fit(m.With(ir.Shl, m.bytes(c.at), 3), m.TypeOf(word))
+	return m.Fit(m.With(ir.Shl, m.inBytes(c.at), 3), m.TypeOf(word))
 }
 
 // storePart changes some bytes of a scalar. Where other threads may be changing the rest, it takes two atomics.
@@ -229,9 +229,9 @@ func (m *module) storePart(c cursor, x ir.Value) {
 		update.Scope = spirv.ScopeDevice
 	}
 	update.SetRMW(ir.RMWAnd)
-	m.Emit(update, m.pointerTo(c), others)
+	m.Emit(update, m.pointerAt(c), others)
 	update.SetRMW(ir.RMWOr)
-	m.Emit(update, m.pointerTo(c), part)
+	m.Emit(update, m.pointerAt(c), part)
 }
 
 // typedPointer points to the value of an access, which must be all of a member of r. It is zero if the access misses r.
@@ -246,7 +246,7 @@ func (m *module) typedPointer(r *root, p *place, a access) ir.Value {
 	case r.image != nil:
 		return m.texelPointer(r, p, c)
 	}
-	return m.pointerTo(c)
+	return m.pointerAt(c)
 }
 
 func (m *module) atomic(r *root, p *place, a access, in *ir.Inst, args []ir.Value) ir.Value {

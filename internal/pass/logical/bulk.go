@@ -82,7 +82,7 @@ func (m *module) lowerBulk(in *ir.Inst, args []ir.Value) {
 		if _, from := p.accesses(in); isCopy(in) {
 			values[i] = m.read(shifted(args[1], p), from)
 		} else {
-			values[i] = m.filled(p.t, args[1])
+			values[i] = m.filledWithByte(p.t, args[1])
 		}
 	}
 	for i, p := range pieces {
@@ -91,13 +91,13 @@ func (m *module) lowerBulk(in *ir.Inst, args []ir.Value) {
 	}
 }
 
-// filled is the value of type t whose bytes are all the same.
-func (m *module) filled(t ir.Type, b ir.Value) ir.Value {
+// filledWithByte is the value of type t whose bytes are all the same.
+func (m *module) filledWithByte(t ir.Type, b ir.Value) ir.Value {
 	switch info := m.Info(t); {
 	case m.IsZero(b) || info.Kind == ir.KindTarget:
 		return m.Zero(t)
 	case info.IsAggregate() || info.Kind == ir.KindVector:
-		return m.Build(t, func(i int) ir.Value { return m.filled(info.Member(uint64(i)), b) })
+		return m.Build(t, func(i int) ir.Value { return m.filledWithByte(info.Member(uint64(i)), b) })
 	}
 	return m.FromBits(m.With(ir.Mul, m.Fit(b, m.IntLike(t)), 0x0101010101010101), t)
 }

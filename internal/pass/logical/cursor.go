@@ -120,8 +120,8 @@ func (m *module) descend(c *cursor, first, last, size int64) bool {
 	return true
 }
 
-// memberOffset is signed, as a cursor's offsets are.
-func (m *module) memberOffset(t ir.Type, i int) int64 {
+// signedOffset is signed, as a cursor's offsets are.
+func (m *module) signedOffset(t ir.Type, i int) int64 {
 	return int64(m.MemberOffset(m.Info(t), uint64(i)))
 }
 

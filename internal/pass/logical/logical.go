@@ -25,15 +25,15 @@ type Unshared func(in *ir.Inst, pointer, expected, operand ir.Value) ir.Value
 
 type module struct {
 	*ir.Builder
-	target   *target.Target
+	t        *target.Target
 	unshared Unshared
 
-	roots     []*root // by tag; tag 0 is the null pointer's
-	globals   map[*ir.Global]*root
-	resources map[binding]*root
-	members   map[*ir.Global]constantMember
-	shapes    map[shapeKey]*shape
-	forms     map[ir.Type]ir.Type
+	roots           []*root // by tag; tag 0 is the null pointer's
+	rootOfGlobal    map[*ir.Global]*root
+	resources       map[binding]*root
+	constantMembers map[*ir.Global]constantMember
+	shapes          map[shapeKey]*shape
+	forms           map[ir.Type]ir.Type
 	// nonUniform is set if the module marks any index as differing between threads.
 	nonUniform bool
 
@@ -42,7 +42,7 @@ type module struct {
 
 // body has the side tables of one function, indexed by the values that it had at the start.
 type body struct {
-	f      *ir.Func
+	source *ir.Func
 	traced []ir.Value // the instructions that pass references on
 	facts  []*fact
 	places []*place
@@ -56,8 +56,8 @@ type body struct {
 // Run rewrites all functions, which must be legal but for their memory accesses, and replaces the module's
 // variables. Afterwards each pointer is a variable, a parameter, or an access chain next to its only use.
 func Run(b *ir.Builder, t *target.Target, unshared Unshared) {
-	m := &module{Builder: b, target: t, unshared: unshared, roots: []*root{nil}, globals: map[*ir.Global]*root{},
-		resources: map[binding]*root{}, members: constantMembers(b.Module), shapes: map[shapeKey]*shape{}, forms: map[ir.Type]ir.Type{}}
+	m := &module{Builder: b, t: t, unshared: unshared, roots: []*root{nil}, rootOfGlobal: map[*ir.Global]*root{},
+		resources: map[binding]*root{}, constantMembers: constantMembers(b.Module), shapes: map[shapeKey]*shape{}, forms: map[ir.Type]ir.Type{}}
 	markFragments(m.Module)
 	var bodies []*body
 	for _, f := range m.Funcs {
@@ -67,7 +67,7 @@ func Run(b *ir.Builder, t *target.Target, unshared Unshared) {
 	}
 	each := func(step func()) {
 		for _, m.body = range bodies {
-			m.F = m.f
+			m.F = m.source
 			step()
 		}
 	}
@@ -83,7 +83,7 @@ func Run(b *ir.Builder, t *target.Target, unshared Unshared) {
 
 // listVariables leaves the module with the variables that are used, those of the source first.
 func (m *module) listVariables() {
-	m.Globals = slices.DeleteFunc(m.Globals, func(g *ir.Global) bool { return m.globals[g] == nil || len(m.globals[g].views) == 0 })
+	m.Globals = slices.DeleteFunc(m.Globals, func(g *ir.Global) bool { return m.rootOfGlobal[g] == nil || len(m.rootOfGlobal[g].views) == 0 })
 	for _, r := range m.roots[1:] {
 		for _, v := range r.views {
 			if g := m.GlobalOf(v.pointer); g != nil {

@@ -11,7 +11,7 @@ import (
 // lower rewrites the function. The instructions that give references stay until the end,
 // so that their users can find their places, and then go as dead code.
 func (m *module) lower() {
-	f := m.f
+	f := m.source
 	m.places, m.encoded = make([]*place, len(f.Insts)), make([]ir.Value, len(f.Insts))
 	m.marked = map[ir.Value]bool{}
 	var declares []ir.Value
@@ -50,7 +50,7 @@ func (m *module) hasReference(v ir.Value) bool {
 func (m *module) debugLocation(op ir.Op, pointer ir.Value) ir.Value {
 	if op == ir.DbgDeclare && pointer.IsLocal() && m.Kind(m.TypeOf(pointer)) == ir.KindPointer {
 		if f := m.fact(pointer); len(f.objects) == 1 && f.at == (offset{}) {
-			if r := m.roots[f.objects[0]]; r.owner == m.f && len(r.views) > 0 && !r.escaped {
+			if r := m.roots[f.objects[0]]; r.owner == m.source && len(r.views) > 0 && !r.escaped {
 				return r.local
 			}
 		}
@@ -96,7 +96,7 @@ func (m *module) lowerReference(v ir.Value, in *ir.Inst, args []ir.Value) {
 		// It is made again before each use, like any other handle.
 		r := m.roots[m.rootsOf(v)[0]]
 		r.maker, r.recipe = *in, slices.Clone(args)
-		m.f.Insts[v].Op = ir.Freeze
+		m.source.Insts[v].Op = ir.Freeze
 	case in.Op == ir.CallIntrinsic:
 		m.places[v] = m.handlePlace(m.rootsOf(v), in, args)
 	default:
@@ -119,12 +119,12 @@ func (m *module) onForms(in *ir.Inst, args []ir.Value) ir.Value {
 // lowerUse replaces an instruction that takes a reference and gives none.
 func (m *module) lowerUse(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 	switch {
-	case in.Op >= ir.Load && in.Op <= ir.AtomicRMW:
+	case in.Op.IsAccess():
 		return m.lowerAccess(in, args)
 	case in.Op == ir.ExtractValue:
 		return m.onForms(in, args)
 	case in.Op == ir.ICmp:
-		return m.compare(in.Pred(), m.place(args[0]), m.place(args[1]))
+		return m.comparePlaces(in.Pred(), m.place(args[0]), m.place(args[1]))
 	case in.Op == ir.PtrToInt && m.Bits(in.Type) <= 32:
 		return m.Fit(m.Member(m.encode(args[0]), 0), in.Type)
 	case in.Op == ir.PtrToInt:

@@ -60,7 +60,7 @@ func (m *module) inUnits(o offset, base, unit int64) ir.Value {
 	return m.Add(m.With(ir.Mul, o.steps, o.stride/unit), whole)
 }
 
-func (m *module) bytes(o offset) ir.Value { return m.inUnits(o, 0, 1) }
+func (m *module) inBytes(o offset) ir.Value { return m.inUnits(o, 0, 1) }
 
 func (m *module) sum(a, b offset) offset {
 	total := offset{fixed: a.fixed + b.fixed, stride: gcd(a.stride, b.stride)}
@@ -159,7 +159,7 @@ func (m *module) aligned(o offset, align int64) offset {
 	}
 	known := offset{stride: align}
 	if o.steps != 0 {
-		known.steps = m.quotient(m.bytes(o), align)
+		known.steps = m.quotient(m.inBytes(o), align)
 	}
 	return known
 }

@@ -13,16 +13,16 @@ import (
 
 // traceParams makes a root of each parameter that points to a variable of the caller.
 func (m *module) traceParams() {
-	for i, param := range m.f.Params {
+	for i, param := range m.source.Params {
 		t := m.TypeOf(param)
 		if !m.holdsReference(t) {
 			continue
 		}
-		m.Pos = m.f.Pos
+		m.Pos = m.source.Pos
 		if t != ir.Ptr {
 			diag.Refuse(m.Pos, "a parameter of type %s has no form in a shader, unless the function can be inlined", m.TypeName(t))
 		}
-		r := m.addRoot(&root{name: m.f.NameOf(param), content: m.pointeeOf(param, &m.f.ParamAttrs[i]), local: param, owner: m.f})
+		r := m.addRoot(&root{name: m.source.NameOf(param), content: m.pointeeOf(param, &m.source.ParamAttrs[i]), local: param, owner: m.source})
 		r.pinned, m.facts[param] = true, &fact{objects: r.set()}
 	}
 }
@@ -34,8 +34,8 @@ func (m *module) pointeeOf(param ir.Value, attrs *ir.Attrs) ir.Type {
 	}
 	size := attrs.Dereferenceable
 	var t ir.Type
-	for _, in := range m.f.All {
-		args := m.f.Args(in)
+	for _, in := range m.source.All {
+		args := m.source.Args(in)
 		pointer, a := m.accessOf(in, args)
 		if in.Op == ir.GEP && args[0] == param {
 			if size == 0 && (len(args) < 3 || !m.IsZero(args[1])) {
@@ -54,9 +54,9 @@ func (m *module) pointeeOf(param ir.Value, attrs *ir.Attrs) ir.Type {
 }
 
 func (m *module) retypeParams() {
-	for _, param := range m.f.Params {
+	for _, param := range m.source.Params {
 		for _, tag := range m.fact(param).objects {
-			m.f.Insts[param].Type = m.variablePointer(m.roots[tag])
+			m.source.Insts[param].Type = m.variablePointer(m.roots[tag])
 		}
 	}
 }
@@ -72,7 +72,7 @@ func (m *module) variablePointer(r *root) ir.Type {
 // operandAccess describes what inline SPIR-V does with a pointer: a View or the instruction's result gives the pointee.
 func (m *module) operandAccess(in *ir.Inst, pointer ir.Value) access {
 	a := access{t: in.Type, reads: true, whole: true}
-	if view := m.Def(pointer, ir.GEP); view != nil && len(m.f.Args(view)) == 1 {
+	if view := m.Def(pointer, ir.GEP); view != nil && len(m.source.Args(view)) == 1 {
 		a.t = view.Elem()
 	} else if roots := m.rootsOf(pointer); len(roots) > 0 && (m.roots[roots[0]].owner != nil || a.t == ir.Void) {
 		a.t = m.roots[roots[0]].content
@@ -135,7 +135,7 @@ func (m *module) passVariables(call ir.Value, args []ir.Value) {
 		}
 		f, param := m.fact(arg), &callee.Insts[callee.Params[i]]
 		if callee.Defined || m.TypeOf(arg) != ir.Ptr || len(f.objects) != 1 || f.at != (offset{}) ||
-			m.roots[f.objects[0]].owner != m.f || m.roots[f.objects[0]].escaped {
+			m.roots[f.objects[0]].owner != m.source || m.roots[f.objects[0]].escaped {
 			diag.Refuse(m.Pos, "a shader can pass no handle, and no pointer but one to a whole local variable, to %s", callee.Spelled())
 		}
 		r := m.roots[f.objects[0]]
@@ -147,6 +147,6 @@ func (m *module) passVariables(call ir.Value, args []ir.Value) {
 		if m.viewOf(r, 0).pointer == 0 {
 			diag.Refuse(m.Pos, "a pointer to a variable without bytes has no form in a shader")
 		}
-		m.f.Operands(call)[i+1] = r.local
+		m.source.Operands(call)[i+1] = r.local
 	}
 }

@@ -105,7 +105,7 @@ func (m *module) chosen(v ir.Value, parts [4]ir.Value) *place {
 
 // allUndefined reports whether the phi or select v chooses among null and undef alone, as far as is known yet.
 func (m *module) allUndefined(v ir.Value) bool {
-	for _, arg := range m.f.Operands(v) {
+	for _, arg := range m.source.Operands(v) {
 		if arg.IsLocal() && m.isReference(m.TypeOf(arg)) && m.places[arg] != nil && !m.places[arg].undefined {
 			return false
 		}
@@ -115,7 +115,7 @@ func (m *module) allUndefined(v ir.Value) bool {
 
 // choiceDiverges says whether an index that control flow has chosen is marked as non-uniform.
 func (m *module) choiceDiverges() bool {
-	return m.nonUniform || m.target.Has(spirv.CapShaderNonUniform)
+	return m.nonUniform || m.t.Has(spirv.CapShaderNonUniform)
 }
 
 func (m *module) selected(v ir.Value, args []ir.Value) *place {
@@ -132,7 +132,7 @@ func (m *module) selected(v ir.Value, args []ir.Value) *place {
 func (m *module) openPhi(t ir.Type, args []ir.Value) ir.Value {
 	phi := m.Emit(ir.Inst{Op: ir.Phi, Type: t}, args...)
 	for i := 0; i < len(args); i += 2 {
-		m.f.Operands(phi)[i] = m.Undef(t)
+		m.source.Operands(phi)[i] = m.Undef(t)
 	}
 	return phi
 }
@@ -161,11 +161,11 @@ func (m *module) closePhis() {
 		if p := m.places[v]; p != nil {
 			phis = [4]ir.Value{p.tag, p.index, p.at.steps, p.texel}
 		}
-		for i := 0; i < len(m.f.Operands(v)); i += 2 {
-			arg, from := m.f.Operands(v)[i], m.f.Operands(v)[i+1]
+		for i := 0; i < len(m.source.Operands(v)); i += 2 {
+			arg, from := m.source.Operands(v)[i], m.source.Operands(v)[i+1]
 			parts, known := done[edge{v, from}]
 			if !known {
-				m.Before(m.f, from.Block(), func() {
+				m.Before(m.source, from.Block(), func() {
 					if m.places[v] == nil {
 						parts[0] = m.encode(arg)
 					} else {
@@ -176,7 +176,7 @@ func (m *module) closePhis() {
 			}
 			for j, phi := range phis {
 				if phi != 0 {
-					m.f.Operands(phi)[i] = parts[j]
+					m.source.Operands(phi)[i] = parts[j]
 				}
 			}
 		}
@@ -186,13 +186,13 @@ func (m *module) closePhis() {
 // address is p's offset in bytes. That of a null pointer is zero, whatever it has been merged with.
 func (m *module) address(p *place) ir.Value {
 	if p.undefined {
-		return m.bytes(p.at)
+		return m.inBytes(p.at)
 	}
-	return m.Select(m.Test(ir.EQ, p.tag, 0), m.Word(0), m.bytes(p.at))
+	return m.Select(m.Test(ir.EQ, p.tag, 0), m.Word(0), m.inBytes(p.at))
 }
 
-// compare orders pointers by their root first.
-func (m *module) compare(pred ir.Pred, a, b *place) ir.Value {
+// comparePlaces orders pointers by their root first.
+func (m *module) comparePlaces(pred ir.Pred, a, b *place) ir.Value {
 	if a.texel != 0 && b.texel != 0 {
 		diag.Refuse(m.Pos, "a comparison of pointers into images has no form in SPIR-V")
 	}

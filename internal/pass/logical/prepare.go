@@ -33,7 +33,7 @@ func (m *module) prepare(f *ir.Func) *body {
 	})
 	f.Prepend(f.Order[0], allocas...)
 
-	m.body = &body{f: f, facts: make([]*fact, len(f.Insts))}
+	m.body = &body{source: f, facts: make([]*fact, len(f.Insts))}
 	m.traceParams()
 	for v, in := range f.All {
 		m.nonUniform = m.nonUniform || in.Is(ir.NonUniformIndex)

@@ -87,19 +87,19 @@ func (r *root) blockFlags() uint32 {
 }
 
 func (m *module) globalRoot(g *ir.Global) *root {
-	if r := m.globals[g]; r != nil {
+	if r := m.rootOfGlobal[g]; r != nil {
 		return r
 	}
 	if g.Func != nil {
 		diag.Refuse(m.Pos, "the address of the function %s has no form in a shader", g.Spelled())
 	}
 	r := &root{name: g.Name, pos: g.Pos, space: m.Space(m.Const(g.Value).Type), content: g.Type, global: g}
-	switch _, isMember := m.members[g]; r.space {
+	switch _, isMember := m.constantMembers[g]; r.space {
 	case target.Private, target.Static, target.Global, target.Constant:
 		if r.space == target.Global && !g.Constant {
 			diag.Refuse(g.Pos, "%s is in address space 1, which has no form in a shader", g.Spelled())
 		}
-		r.space, r.pinned = target.Static, m.target.Library && !g.Hidden && !g.Linkage.IsLocal() || g.Init == 0
+		r.space, r.pinned = target.Static, m.t.Library && !g.Hidden && !g.Linkage.IsLocal() || g.Init == 0
 	case target.Input, target.Output:
 		r.pinned, r.readOnly = true, r.space == target.Input
 	case target.Local:
@@ -113,7 +113,7 @@ func (m *module) globalRoot(g *ir.Global) *root {
 	default:
 		diag.Refuse(g.Pos, "%s is in address space %d, which has no form in a shader", g.Spelled(), r.space)
 	}
-	m.globals[g] = m.addRoot(r)
+	m.rootOfGlobal[g] = m.addRoot(r)
 	return r
 }
 
@@ -145,7 +145,7 @@ func constantMembers(m *ir.Module) map[*ir.Global]constantMember {
 
 // holder is the root whose variable has r's bytes.
 func (m *module) holder(r *root) *root {
-	member, ok := m.members[r.global]
+	member, ok := m.constantMembers[r.global]
 	if !ok {
 		return r
 	}
@@ -187,7 +187,7 @@ func (m *module) declaredShape(r *root) *shape {
 		r.declared = &shape{t: ir.I1, size: size, widths: size, grain: size}
 	default:
 		r.declared = m.shapeOf(r.content, implicit)
-		m.word(r.declared.size)
+		m.asWord(r.declared.size)
 	}
 	r.pinned = r.pinned || r.declared.opaque
 	return r.declared

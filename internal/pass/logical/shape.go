@@ -146,20 +146,20 @@ func (m *module) arrayShape(elem *shape, length, stride int64, l layout) shape {
 	if l == uniform && length == 1 {
 		stride = int64(ir.AlignUp(uint64(stride), 16))
 	}
-	s.t = m.Target(abi.ArrayType, []ir.Type{elem.t}, m.word(length), m.word(stride))
+	s.t = m.Target(abi.ArrayType, []ir.Type{elem.t}, m.asWord(length), m.asWord(stride))
 	return s
 }
 
 func (m *module) runtimeArray(elem *shape) *shape {
 	s := m.arrayShape(elem, 1, elem.size, explicit)
 	if s.t != 0 {
-		s.t, s.size, s.length = m.Target(abi.ArrayType, []ir.Type{elem.t}, 0, m.word(elem.size)), unbounded, 0
+		s.t, s.size, s.length = m.Target(abi.ArrayType, []ir.Type{elem.t}, 0, m.asWord(elem.size)), unbounded, 0
 	}
 	return &s
 }
 
-// word is a size or an offset, which SPIR-V has 32 bits for.
-func (m *module) word(n int64) uint32 {
+// asWord is a size or an offset, which SPIR-V has 32 bits for.
+func (m *module) asWord(n int64) uint32 {
 	diag.Limit(m.Pos, "the size in bytes of a shader's variable", uint64(n), math.MaxInt32)
 	return uint32(n)
 }
@@ -213,7 +213,7 @@ func (m *module) joined(fields []field, size int64, l layout, flags uint32) *sha
 	slices.SortStableFunc(fields, func(a, b field) int { return cmp.Compare(a.offset, b.offset) })
 	types, ints := make([]ir.Type, len(fields)), []uint32{flags}
 	for i, f := range fields {
-		types[i], ints = f.t, append(ints, m.word(f.offset))
+		types[i], ints = f.t, append(ints, m.asWord(f.offset))
 		s.widths, s.grain, s.opaque = s.widths|f.widths, lowestBit(f.offset|f.grain, s.grain), s.opaque || f.opaque
 	}
 	s.t = m.Target(abi.StructType, types, ints...)

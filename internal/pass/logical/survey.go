@@ -36,9 +36,9 @@ func (m *module) accessOf(in *ir.Inst, args []ir.Value) (pointer ir.Value, a acc
 
 // survey notes how the function uses each root.
 func (m *module) survey() {
-	for _, in := range m.f.All {
+	for _, in := range m.source.All {
 		m.Pos = in.Pos
-		args := m.f.Args(in)
+		args := m.source.Args(in)
 		switch pointer, a := m.accessOf(in, args); {
 		case pointer != 0:
 			m.touch(pointer, 0, a)
@@ -69,8 +69,8 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 			diag.Refuse(m.Pos, "a pointer or a handle that is loaded from outside the shader has no form in SPIR-V")
 		}
 		holder.read = holder.read || a.reads
-		r.escaped = r.escaped || r.owner != nil && r.owner != m.f
-		r.inFragment = r.inFragment || r.space == target.Input && m.f.InFragment
+		r.escaped = r.escaped || r.owner != nil && r.owner != m.source
+		r.inFragment = r.inFragment || r.space == target.Input && m.source.InFragment
 		at := m.aligned(f.at.after(after), m.promisedAlign(r, a))
 		switch grain := lowestBit(at.fixed|at.stride, m.shapeOf(a.t, implicit).grain); {
 		case a.whole && (r.atomic == 0 || r.atomic == a.t || r.space == target.StorageBuffer):
@@ -81,7 +81,7 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 			r.unit = min(r.unit, max(grain, 2)) // the buffer may end in the middle of a word
 		}
 		if c := m.declaredCursor(cursor{root: r, at: at}); !holder.flat && !holder.pinned {
-			holder.flat = !m.outside(c, a.t) && !m.fits(c, a.t, a)
+			holder.flat = !m.outside(c, a.t) && !m.reachesMembers(c, a.t, a)
 		}
 	}
 }
@@ -118,8 +118,8 @@ func (m *module) outside(c cursor, t ir.Type) bool {
 	return c.at.stride == 0 && (c.at.fixed >= c.shape.size || c.at.fixed <= -int64(m.StoreSize(t)))
 }
 
-// fits reports whether the part of an access that has type t leads to members that are known now.
-func (m *module) fits(c cursor, t ir.Type, a access) bool {
+// reachesMembers reports whether the part of an access that has type t leads to members that are known now.
+func (m *module) reachesMembers(c cursor, t ir.Type, a access) bool {
 	if m.isReference(t) {
 		t = m.form(t)
 	}
@@ -132,7 +132,7 @@ func (m *module) fits(c cursor, t ir.Type, a access) bool {
 		diag.Limit(m.Pos, "the length of an aggregate that must be handled element by element", info.Count(), ir.MaxExpansion)
 		m.Charge(m.Pos, 1+info.Count()/4)
 		for i := range int(info.Count()) {
-			if !m.fits(c.after(m.memberOffset(t, i)), info.Member(uint64(i)), a) {
+			if !m.reachesMembers(c.after(m.signedOffset(t, i)), info.Member(uint64(i)), a) {
 				return false
 			}
 		}
@@ -140,7 +140,7 @@ func (m *module) fits(c cursor, t ir.Type, a access) bool {
 		return !a.writes || !c.root.shared()
 	case straddling:
 		half, size := m.halfOf(t)
-		return size >= 4 && m.fits(c, half, a) && m.fits(c.after(size), half, a)
+		return size >= 4 && m.reachesMembers(c, half, a) && m.reachesMembers(c.after(size), half, a)
 	case nowhere, unknown:
 		return m.IsTarget(t, abi.PaddingType)
 	}

@@ -78,7 +78,7 @@ func (m *module) descriptor(r *root, p *place) (pointer ir.Value, divergent bool
 // handle is the value that SPIR-V's instructions take for a resource.
 func (m *module) handle(r *root, p *place) ir.Value {
 	if r.binding == nil {
-		if len(p.roots) > 1 || r.owner != m.f || p.tag != m.Word(r.tag) {
+		if len(p.roots) > 1 || r.owner != m.source || p.tag != m.Word(r.tag) {
 			diag.Refuse(m.Pos, "a handle that inline SPIR-V makes cannot pass through a phi, a select or memory")
 		}
 		return m.withOperands(&r.maker, r.recipe, 0)
@@ -148,7 +148,7 @@ func (m *module) writeTexel(c cursor, p *place, t ir.Type, x ir.Value) {
 	if c.at != (offset{}) || m.StoreSize(t) < uint64(channels(format))*m.StoreSize(r.image.Sampled) {
 		*c.texel = m.readTexel(r, p)
 	}
-	m.store(c, t, m.encode(x))
+	m.storeAt(c, t, m.encode(x))
 	if format == unknownFormat {
 		r.require(spirv.CapStorageImageWriteWithoutFormat)
 	}

@@ -67,10 +67,10 @@ func (m *module) fact(v ir.Value) fact {
 
 // trace goes once over the function, and reports whether it learned anything.
 func (m *module) trace() (changed bool) {
-	m.Charge(m.f.Pos, uint64(len(m.traced)/16))
+	m.Charge(m.source.Pos, uint64(len(m.traced)/16))
 	for _, v := range m.traced {
-		in, own := &m.f.Insts[v], m.facts[v]
-		args := m.f.Args(in)
+		in, own := &m.source.Insts[v], m.facts[v]
+		args := m.source.Args(in)
 		m.Pos = in.Pos
 		learn := func(more fact) { changed = m.merge(own, m.narrowedTo(in.Type, more)) || changed }
 		load := func(pointer ir.Value) {
@@ -143,7 +143,7 @@ func (m *module) origin(v ir.Value, in *ir.Inst, args []ir.Value) fact {
 		return fact{objects: m.fact(args[0]).handles, at: m.elementOffset(in, args, false)}
 	case len(own.objects)+len(own.handles) > 0:
 	case in.Op == ir.Alloca:
-		return fact{objects: m.addRoot(&root{name: m.f.NameOf(v), content: in.Elem(), local: v, owner: m.f}).set()}
+		return fact{objects: m.addRoot(&root{name: m.source.NameOf(v), content: in.Elem(), local: v, owner: m.source}).set()}
 	case in.Is(ir.HandleFromBinding) || in.Is(ir.HandleFromImplicitBinding):
 		return fact{handles: m.traceHandle(in, args)}
 	case in.Is(ir.CounterFromBinding) || in.Is(ir.CounterFromImplicitBinding):
@@ -153,7 +153,7 @@ func (m *module) origin(v ir.Value, in *ir.Inst, args []ir.Value) fact {
 			}
 		}
 	case in.Op == ir.SPIRV && m.isHandle(in.Type):
-		return fact{handles: m.addRoot(&root{space: target.Constant, content: in.Type, local: v, owner: m.f}).set()}
+		return fact{handles: m.addRoot(&root{space: target.Constant, content: in.Type, local: v, owner: m.source}).set()}
 	default:
 		diag.Refuse(in.Pos, "a call that gives %s has no form in a shader, unless it can be inlined", m.TypeName(in.Type))
 	}

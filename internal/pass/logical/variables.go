@@ -128,7 +128,7 @@ func (m *module) putBytes(bytes []byte, v ir.Value) {
 	c := m.Const(v)
 	if m.Info(c.Type).IsAggregate() {
 		for i, elem := range c.Elems {
-			m.putBytes(bytes[m.memberOffset(c.Type, i):], elem)
+			m.putBytes(bytes[m.signedOffset(c.Type, i):], elem)
 		}
 		return
 	}

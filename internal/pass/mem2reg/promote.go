@@ -147,7 +147,7 @@ func (p *promoter) simplify() {
 			return p.Binary(in.Op, args[0], args[1])
 		case in.Op == ir.ICmp && constant(0) && constant(1):
 			return p.Compare(in.Pred(), args[0], args[1])
-		case in.Op >= ir.Trunc && in.Op <= ir.SExt && constant(0):
+		case in.Op.IsIntCast() && constant(0):
 			return p.Cast(in.Op, args[0], in.Type)
 		}
 		return v

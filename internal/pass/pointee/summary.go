@@ -17,9 +17,9 @@ const maxDepth = 3
 // Summarizer sums up functions on one goroutine.
 type Summarizer struct {
 	*ir.Interner
-	f     *ir.Func
-	of    []pointee // by value
-	nodes []node
+	f        *ir.Func
+	of       []pointee // by value
+	unknowns []node
 	// offsets pairs the node of a pointer with that of the same pointer plus some bytes.
 	offsets [][2]nodeID
 	made    Summary
@@ -28,7 +28,7 @@ type Summarizer struct {
 // Summarize takes a legal function or declaration, and types the pointers that need no solving.
 func (s *Summarizer) Summarize(f *ir.Func) Summary {
 	s.f, s.of, s.offsets = f, ir.Zeroed(s.of, len(f.Insts)), s.offsets[:0]
-	s.nodes = ir.Zeroed(s.nodes, int(firstParam)+len(f.Params))
+	s.unknowns = ir.Zeroed(s.unknowns, int(firstParam)+len(f.Params))
 	s.made = Summary{edges: s.made.edges[:0], open: s.made.open[:0], phis: s.made.phis[:0]}
 	s.head()
 	for _, b := range f.Order {
@@ -52,7 +52,7 @@ func (s *Summarizer) Summarize(f *ir.Func) Summary {
 }
 
 func (s *Summarizer) finish() Summary {
-	types := make([]ir.Type, len(s.nodes))
+	types := make([]ir.Type, len(s.unknowns))
 	for n := range types {
 		types[n] = s.resolve(pointee{node: nodeID(n)}, 0)
 	}
@@ -74,7 +74,7 @@ func (s *Summarizer) resolve(p pointee, depth int) ir.Type {
 	case p.node == 0 || depth > maxDepth:
 		return p.t
 	case p.t == 0:
-		return s.resolve(s.nodes[p.node].evidence, depth)
+		return s.resolve(s.unknowns[p.node].evidence, depth)
 	}
 	return s.PointerTo(s.Space(p.t), s.resolve(pointee{node: p.node}, depth+1))
 }
@@ -86,7 +86,7 @@ func (s *Summarizer) head() {
 	}
 	baseTypes := s.Node(f.Attached.Find("kernel_arg_base_type"))
 	for i, param := range f.Params {
-		if !s.isPointer(f.Insts[param].Type) {
+		if !s.IsPointer(f.Insts[param].Type) {
 			continue
 		}
 		s.of[param] = pointee{node: firstParam + nodeID(i)}
@@ -110,31 +110,29 @@ func (s *Summarizer) pointeeNamed(name string) ir.Type {
 	return t
 }
 
-func (s *Summarizer) isPointer(t ir.Type) bool { return t >= ir.Ptr && s.Kind(t) == ir.KindPointer }
-
 func (s *Summarizer) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 	var result pointee
-	isPointer := s.isPointer(in.Type)
+	isPointer := s.IsPointer(in.Type)
 	switch in.Op {
 	case ir.Alloca:
 		result.t = in.Elem()
-		if s.isPointer(result.t) {
-			result.node = s.newNode()
+		if s.IsPointer(result.t) {
+			result.node = s.addUnknown()
 		}
 	case ir.GEP:
 		result = s.gep(in, args)
 	case ir.Load:
-		address := s.pointee(args[0])
+		address := s.operandPointee(args[0])
 		if isPointer && address.t != 0 && address.node != 0 {
 			result.node = address.node
 		} else if isPointer {
-			result.node = s.newNode()
+			result.node = s.addUnknown()
 		}
 		s.note(address, pointee{in.Type, result.node}, used)
 	case ir.Store:
-		s.store(args[0], s.pointee(args[1]))
+		s.store(args[0], s.operandPointee(args[1]))
 	case ir.AtomicRMW, ir.CmpXchg:
-		s.note(s.pointee(args[0]), pointee{t: s.TypeOf(s.f, args[1])}, used)
+		s.note(s.operandPointee(args[0]), pointee{t: s.TypeIn(s.f, args[1])}, used)
 	case ir.Ret:
 		if len(args) > 0 {
 			s.link(nil, resultNode, args[0])
@@ -142,16 +140,16 @@ func (s *Summarizer) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case ir.Call:
 		result = s.call(isPointer, args)
 	case ir.Bitcast, ir.AddrSpaceCast, ir.Freeze:
-		result = s.pointee(args[0])
+		result = s.operandPointee(args[0])
 	case ir.SPIRV:
 		if in.SPIRV() == spirv.OpGenericCastToPtrExplicit {
-			result = s.pointee(args[0])
+			result = s.operandPointee(args[0])
 		}
 	case ir.Phi, ir.Select, ir.IntToPtr:
 		if !isPointer {
 			return
 		}
-		result.node = s.newNode()
+		result.node = s.addUnknown()
 		if in.Op == ir.Phi {
 			s.made.phis = append(s.made.phis, v)
 		} else if in.Op == ir.Select {
@@ -171,12 +169,12 @@ func (s *Summarizer) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 }
 
 func (s *Summarizer) gep(in *ir.Inst, args []ir.Value) pointee {
-	base := s.pointee(args[0])
+	base := s.operandPointee(args[0])
 	if s.Stride(in, args) == 0 {
 		s.note(base, pointee{t: in.Elem()}, used)
 		return pointee{t: s.Indexed(in.Elem(), args[min(2, len(args)):])}
 	}
-	result := s.newNode()
+	result := s.addUnknown()
 	switch {
 	case in.Elem() == ir.I8 && !args[1].IsConst():
 		s.note(base, pointee{t: ir.I8}, derived)
@@ -187,12 +185,12 @@ func (s *Summarizer) gep(in *ir.Inst, args []ir.Value) pointee {
 }
 
 func (s *Summarizer) store(value ir.Value, address pointee) {
-	stored := pointee{t: s.TypeOf(s.f, value)}
-	if s.isPointer(stored.t) {
+	stored := pointee{t: s.TypeIn(s.f, value)}
+	if s.IsPointer(stored.t) {
 		if address.t != 0 && address.node != 0 {
 			s.link(nil, address.node, value)
 		}
-		if inner := s.pointee(value); inner.t == 0 {
+		if inner := s.operandPointee(value); inner.t == 0 {
 			stored.node = inner.node
 		} else {
 			stored.t = s.Pointer(s.Space(stored.t))
@@ -210,19 +208,19 @@ func (s *Summarizer) call(givesPointer bool, args []ir.Value) (result pointee) {
 		s.link(callee, firstParam+nodeID(i), arg)
 	}
 	if givesPointer {
-		result.node = s.newNode()
+		result.node = s.addUnknown()
 		s.made.edges = append(s.made.edges, edge{callee, resultNode, result})
 	}
 	return result
 }
 
-func (s *Summarizer) newNode() nodeID {
-	s.nodes = grow.Append(s.nodes, node{})
-	return nodeID(len(s.nodes) - 1)
+func (s *Summarizer) addUnknown() nodeID {
+	s.unknowns = grow.Append(s.unknowns, node{})
+	return nodeID(len(s.unknowns) - 1)
 }
 
-// pointee is zero for an operand that is no pointer, or that says nothing.
-func (s *Summarizer) pointee(v ir.Value) pointee {
+// operandPointee is zero for an operand that is no pointer, or that says nothing.
+func (s *Summarizer) operandPointee(v ir.Value) pointee {
 	if v.IsLocal() {
 		return s.of[v]
 	}
@@ -233,7 +231,7 @@ func (s *Summarizer) pointee(v ir.Value) pointee {
 }
 
 func (s *Summarizer) link(callee *ir.Func, n nodeID, v ir.Value) {
-	if other := s.pointee(v); other != (pointee{}) {
+	if other := s.operandPointee(v); other != (pointee{}) {
 		s.made.edges = grow.Append(s.made.edges, edge{callee, n, other})
 	}
 }
@@ -244,7 +242,7 @@ func (s *Summarizer) note(p, evidence pointee, r rank) {
 	if p.node == 0 || p.t != 0 {
 		return
 	}
-	switch n := &s.nodes[p.node]; {
+	switch n := &s.unknowns[p.node]; {
 	case r < n.rank:
 	case r > n.rank || r == derived && n.votes == 0:
 		*n = node{evidence, r, 1}

@@ -66,8 +66,8 @@ func (s *structurizer) edge(to ir.Block, in scope) (arm ir.Block, pending int32)
 	return cfg.None, 1
 }
 
-// branch lays out an edge of a construct in scope in, and what is below it, in a new block.
-func (s *structurizer) branch(to ir.Block, in scope, merge ir.Block) (start ir.Block, pending int32) {
+// layOutEdge lays out an edge of a construct in scope in, and what is below it, in a new block.
+func (s *structurizer) layOutEdge(to ir.Block, in scope, merge ir.Block) (start ir.Block, pending int32) {
 	start = s.open()
 	arm, pending := s.edge(to, in)
 	if arm != cfg.None {
@@ -90,7 +90,7 @@ func (s *structurizer) twoWays(b ir.Block, v ir.Value, in scope) (arm ir.Block, 
 		case s.isArm(to, in):
 			return s.g.Weight(to)
 		}
-		return len(s.nodes)
+		return len(s.ofBlock)
 	}
 	side := 0
 	if rank(targets[1]) < rank(targets[0]) {
@@ -110,7 +110,7 @@ func (s *structurizer) twoWays(b ir.Block, v ir.Value, in scope) (arm ir.Block, 
 		return s.edge(second, in)
 	}
 	header, merge := s.Block(), s.head()
-	start, pending := s.branch(first, in, merge)
+	start, pending := s.layOutEdge(first, in, merge)
 	point(side, start)
 	point(1-side, merge)
 	switch {
@@ -118,7 +118,7 @@ func (s *structurizer) twoWays(b ir.Block, v ir.Value, in scope) (arm ir.Block, 
 		s.Start(merge)
 		return s.edge(second, in)
 	case s.isArm(second, in):
-		start, more := s.branch(second, in, merge)
+		start, more := s.layOutEdge(second, in, merge)
 		point(1-side, start)
 		return cfg.None, s.meet(merge, pending+more)
 	}
@@ -136,7 +136,7 @@ func (s *structurizer) manyWays(b ir.Block, v ir.Value, targets []ir.Block, in s
 	fallsTo := s.fallThroughs(b, targets, in)
 	starts := make(map[ir.Block]ir.Block, len(targets))
 	places := make(map[ir.Block]int, len(targets))
-	direct := slices.IndexFunc(targets, func(to ir.Block) bool { return !s.isArm(to, in) && !s.isJump(to, in) && !s.nodes[to].apart })
+	direct := slices.IndexFunc(targets, func(to ir.Block) bool { return !s.isArm(to, in) && !s.isJump(to, in) && !s.ofBlock[to].apart })
 	for i, to := range targets {
 		switch {
 		case i == direct:
@@ -144,7 +144,7 @@ func (s *structurizer) manyWays(b ir.Block, v ir.Value, targets []ir.Block, in s
 			starts[to], places[to] = merge, len(places)
 			pending++
 		case s.isJump(to, in) || !s.isArm(to, in) && !s.isFallenInto(b, to):
-			start, more := s.branch(to, in, merge)
+			start, more := s.layOutEdge(to, in, merge)
 			starts[to], places[to], pending = start, len(places), pending+more
 		case s.isArm(to, in):
 			for start := f.NewBlock(""); to != cfg.None; {
@@ -152,7 +152,7 @@ func (s *structurizer) manyWays(b ir.Block, v ir.Value, targets []ir.Block, in s
 				s.Start(start)
 				inCase, falling := caseScope{root: to, fallsTo: cfg.None, merge: merge}, int32(0)
 				if next, falls := fallsTo[to]; falls {
-					inCase.fallsTo, falling, start = next, s.nodes[next].entries-1, f.NewBlock("")
+					inCase.fallsTo, falling, start = next, s.ofBlock[next].entries-1, f.NewBlock("")
 				}
 				more := s.sequence(to, s.deeper(scope{in.loop, &inCase, in.depth}))
 				s.divide(more, falling, inCase.fallsTo, start, merge)
@@ -173,16 +173,16 @@ func (s *structurizer) manyWays(b ir.Block, v ir.Value, targets []ir.Block, in s
 }
 
 func (s *structurizer) isFallenInto(b, to ir.Block) bool {
-	return s.nodes[to].apart && s.g.Idom[to] == b
+	return s.ofBlock[to].apart && s.g.Idom[to] == b
 }
 
 // fallThroughs finds the cases that only the switch in b and one other case lead to, and maps that one to them.
 // Invocations need not reconverge at such a case, so it must have no convergent operation.
 func (s *structurizer) fallThroughs(b ir.Block, targets []ir.Block, in scope) map[ir.Block]ir.Block {
-	children := s.nodes[b].children
+	children := s.ofBlock[b].children
 	lastJoin := cfg.None
 	for _, child := range children {
-		if n := &s.nodes[child]; !n.arm && !n.apart {
+		if n := &s.ofBlock[child]; !n.arm && !n.apart {
 			lastJoin = child
 		}
 	}
@@ -202,11 +202,11 @@ func (s *structurizer) fallThroughs(b ir.Block, targets []ir.Block, in scope) ma
 	}
 	isCase := make(map[ir.Block]bool, len(targets))
 	for _, to := range targets {
-		isCase[to] = s.nodes[to].arm
+		isCase[to] = s.ofBlock[to].arm
 	}
 	fallsTo := map[ir.Block]ir.Block{}
 	for _, to := range children {
-		n := &s.nodes[to]
+		n := &s.ofBlock[to]
 		if _, isTarget := isCase[to]; isTarget && !n.apart && !n.convergent && len(feeders[to]) == 1 && (to != lastJoin || passed) {
 			from := feeders[to][0]
 			if _, taken := fallsTo[from]; isCase[from] && !taken {
@@ -223,7 +223,7 @@ func (s *structurizer) fallThroughs(b ir.Block, targets []ir.Block, in scope) ma
 // to has a convergent operation: SPIR-V only keeps invocations together that have the same selector.
 func (s *structurizer) mergeSelectors(v ir.Value, in scope) {
 	args := s.F.Operands(v)
-	watches := func(to ir.Value) bool { return s.isArm(to.Block(), in) && s.nodes[to.Block()].convergent }
+	watches := func(to ir.Value) bool { return s.isArm(to.Block(), in) && s.ofBlock[to.Block()].convergent }
 	needed, first := watches(args[1]), map[ir.Value]ir.Value{}
 	for c := range slices.Chunk(args[2:], 2) {
 		if first[c[1]] == 0 {

@@ -44,8 +44,8 @@ func (s *structurizer) deeper(in scope) scope {
 	return in
 }
 
-// layOut replaces the function's blocks by structured ones.
-func (s *structurizer) layOut() {
+// layOutBody replaces the function's blocks by structured ones.
+func (s *structurizer) layOutBody() {
 	f := s.F
 	f.Order = make([]ir.Block, 0, 2*len(f.Order))
 	s.open()
@@ -54,9 +54,9 @@ func (s *structurizer) layOut() {
 	for _, b := range s.g.Order {
 		for _, phi := range f.Phis(b) {
 			for edge := range slices.Chunk(f.Operands(phi), 2) {
-				edge[1] = s.nodes[edge[1].Block()].end.Value()
+				edge[1] = s.ofBlock[edge[1].Block()].end.Value()
 			}
-			s.displaced = append(s.displaced, cfg.Def{Block: s.nodes[b].start, Value: phi})
+			s.displaced = append(s.displaced, cfg.Def{Block: s.ofBlock[b].start, Value: phi})
 		}
 	}
 }
@@ -90,7 +90,7 @@ func (s *structurizer) sequence(first ir.Block, in scope) int32 {
 	for len(joins) > 0 {
 		join := joins[len(joins)-1]
 		joins = joins[:len(joins)-1]
-		pending -= s.nodes[join].entries
+		pending -= s.ofBlock[join].entries
 		if pending == 0 {
 			pending = s.place(join, in, &joins)
 			continue
@@ -144,13 +144,13 @@ func (s *structurizer) setNext(at, target ir.Block) {
 func (s *structurizer) place(b ir.Block, in scope, joins *[]ir.Block) (pending int32) {
 	f := s.F
 	for b != cfg.None {
-		n := &s.nodes[b]
+		n := &s.ofBlock[b]
 		below, next := n.children, cfg.None
 		if n.latches == 0 {
 			n.start = s.Block()
 		}
 		if n.latches > 0 && (in.loop == nil || in.loop.header != b) {
-			below, pending = n.exits, s.loop(b, in)
+			below, pending = n.exits, s.layOutLoop(b, in)
 		} else {
 			if open := &f.Blocks[s.Block()]; open.Name == "" {
 				open.Name = f.Blocks[b].Name
@@ -163,7 +163,7 @@ func (s *structurizer) place(b ir.Block, in scope, joins *[]ir.Block) (pending i
 			next, pending = s.terminate(b, in)
 		}
 		for _, child := range slices.Backward(below) {
-			if !s.nodes[child].apart && !s.isArm(child, in) {
+			if !s.ofBlock[child].apart && !s.isArm(child, in) {
 				*joins = append(*joins, child)
 			}
 		}
@@ -172,10 +172,10 @@ func (s *structurizer) place(b ir.Block, in scope, joins *[]ir.Block) (pending i
 	return pending
 }
 
-func (s *structurizer) isArm(b ir.Block, in scope) bool { return s.nodes[b].arm && !in.flat() }
+func (s *structurizer) isArm(b ir.Block, in scope) bool { return s.ofBlock[b].arm && !in.flat() }
 
-func (s *structurizer) loop(header ir.Block, outer scope) int32 {
-	f, n := s.F, &s.nodes[header]
+func (s *structurizer) layOutLoop(header ir.Block, outer scope) int32 {
+	f, n := s.F, &s.ofBlock[header]
 	s.Pos = s.position(header)
 	n.start = f.NewBlock("")
 	loop := &loopScope{header: header, again: n.again, merge: f.NewBlock(""), repeat: f.NewBlock("")}
@@ -188,7 +188,7 @@ func (s *structurizer) loop(header ir.Block, outer scope) int32 {
 	pending := s.sequence(header, in)
 	repeating := n.latches - loop.continues
 	if n.again != header {
-		repeating = s.nodes[n.again].entries - loop.continues
+		repeating = s.ofBlock[n.again].entries - loop.continues
 	}
 	s.divide(pending, repeating, n.again, loop.repeat, loop.merge)
 	s.Start(loop.repeat)

@@ -25,7 +25,7 @@ func isConvergent(in *ir.Inst) bool {
 	}
 	op := in.SPIRV()
 	name := op.String()
-	return op >= spirv.OpDPdx && op <= spirv.OpFwidthCoarse || op == spirv.OpImageQueryLod || op == spirv.OpControlBarrier ||
+	return op.IsDerivative() || op == spirv.OpImageQueryLod || op == spirv.OpControlBarrier ||
 		strings.HasPrefix(name, "OpGroup") || strings.HasPrefix(name, "OpSubgroup") || strings.HasSuffix(name, "ImplicitLod")
 }
 
@@ -53,8 +53,8 @@ func (s *structurizer) widenLoops() {
 
 func (s *structurizer) findConvergent() {
 	for _, b := range slices.Backward(s.g.Order[1:]) {
-		if n := &s.nodes[b]; n.convergent || s.hasConvergent(b) {
-			n.convergent, s.nodes[s.g.Idom[b]].convergent = true, true
+		if n := &s.ofBlock[b]; n.convergent || s.hasConvergent(b) {
+			n.convergent, s.ofBlock[s.g.Idom[b]].convergent = true, true
 		}
 	}
 }
@@ -142,7 +142,7 @@ func (s *structurizer) around(loop, b ir.Block) bool {
 }
 
 func (s *structurizer) movable(root ir.Block) bool {
-	return !s.nodes[root].convergent && s.g.Weight(root) <= maxSideExit
+	return !s.ofBlock[root].convergent && s.g.Weight(root) <= maxSideExit
 }
 
 // mainExit is the root that had best follow the loop, or None if that is a block further on.
@@ -166,7 +166,7 @@ func (s *structurizer) mainExit(loop ir.Block, roots []ir.Block) ir.Block {
 			return cfg.None
 		case leaves:
 			leaving = root
-		case slices.Contains(g.Succs(g.Idom[root]), loop) && s.nodes[loop].latches == 1:
+		case slices.Contains(g.Succs(g.Idom[root]), loop) && s.ofBlock[loop].latches == 1:
 			last = root // only a latch that leaves for the merge can be in a continue construct
 		case heaviest == cfg.None || g.Weight(root) >= g.Weight(heaviest):
 			heaviest = root
@@ -185,7 +185,7 @@ func (s *structurizer) mainExit(loop ir.Block, roots []ir.Block) ir.Block {
 func (s *structurizer) chooseContinues() {
 	g := &s.g
 	for _, header := range g.Order {
-		if s.nodes[header].latches != 1 {
+		if s.ofBlock[header].latches != 1 {
 			continue
 		}
 		latch := g.Latches(header)[0]
@@ -200,10 +200,10 @@ func (s *structurizer) chooseContinues() {
 				break
 			}
 			if s.crossed(first) {
-				s.nodes[header].again = first
+				s.ofBlock[header].again = first
 			}
 		}
-		s.nodes[s.nodes[header].again].apart = s.nodes[header].again != header
+		s.ofBlock[s.ofBlock[header].again].apart = s.ofBlock[header].again != header
 	}
 }
 

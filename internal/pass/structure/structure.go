@@ -29,7 +29,7 @@ type structurizer struct {
 	g         cfg.Graph
 	loops     cfg.Loops
 	frontiers cfg.Frontiers
-	nodes     []node // by block, as the graph was before the layout
+	ofBlock   []node // by block, as the graph was before the layout
 	visits    []int32
 	visit     int32
 
@@ -61,7 +61,7 @@ func Run(b *ir.Builder, f *ir.Func) {
 	s.widenLoops()
 	removeTokens(f)
 	s.chooseContinues()
-	s.layOut()
+	s.layOutBody()
 	s.repair(true)
 }
 

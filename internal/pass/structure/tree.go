@@ -33,10 +33,10 @@ type node struct {
 // plant builds the tree for the current loops.
 func (s *structurizer) plant() {
 	g := &s.g
-	s.nodes = ir.Zeroed(s.nodes, len(g.Rank))
+	s.ofBlock = ir.Zeroed(s.ofBlock, len(g.Rank))
 	depth := make([]uint16, len(g.Rank))
 	for _, b := range g.Order[1:] {
-		n, level := &s.nodes[b], s.level(b)
+		n, level := &s.ofBlock[b], s.level(b)
 		for _, pred := range s.distinct(g.Preds(b)) {
 			if g.Dominates(b, pred) {
 				n.latches++
@@ -51,28 +51,28 @@ func (s *structurizer) plant() {
 		}
 		parent := g.Idom[b]
 		if s.loops.Of[parent] == level {
-			n.arm, s.nodes[parent].children = n.entries == 1, append(s.nodes[parent].children, b)
+			n.arm, s.ofBlock[parent].children = n.entries == 1, append(s.ofBlock[parent].children, b)
 			continue
 		}
 		for parent = s.loops.Of[parent]; s.loops.Parent[parent] != level; {
 			parent = s.loops.Parent[parent]
 		}
-		s.nodes[parent].exits = append(s.nodes[parent].exits, b)
+		s.ofBlock[parent].exits = append(s.ofBlock[parent].exits, b)
 	}
 	// Until a block's turn comes, its follower is what comes after all that is below it.
-	s.nodes[g.Order[0]].follower = cfg.None
+	s.ofBlock[g.Order[0]].follower = cfg.None
 	for _, b := range g.Order {
-		n := &s.nodes[b]
+		n := &s.ofBlock[b]
 		for _, list := range [...][]ir.Block{n.exits, n.children} {
 			for _, child := range slices.Backward(list) {
-				if !s.nodes[child].arm {
-					s.nodes[child].follower, n.follower = n.follower, child
+				if !s.ofBlock[child].arm {
+					s.ofBlock[child].follower, n.follower = n.follower, child
 				}
 			}
 		}
 		for _, child := range n.children {
-			if s.nodes[child].arm {
-				s.nodes[child].follower = n.follower
+			if s.ofBlock[child].arm {
+				s.ofBlock[child].follower = n.follower
 			}
 		}
 	}
@@ -82,8 +82,8 @@ func (s *structurizer) position(b ir.Block) diag.Pos { return s.F.Insts[s.F.Term
 
 // crossed reports whether an edge to a join would be pending at another join, which would need a guard.
 func (s *structurizer) crossed(join ir.Block) bool {
-	return s.nodes[join].entries > 1 &&
-		slices.ContainsFunc(s.g.Preds(join), func(pred ir.Block) bool { return s.nodes[pred].follower != join })
+	return s.ofBlock[join].entries > 1 &&
+		slices.ContainsFunc(s.g.Preds(join), func(pred ir.Block) bool { return s.ofBlock[pred].follower != join })
 }
 
 // splitExits gives each predecessor its own copy of a block that only returns, where sharing it

@@ -16,11 +16,11 @@ const None Class = 0
 // Classes is a union-find over a module's values. Constant expressions must have been expanded.
 type Classes struct {
 	*ir.Interner
-	sets    unionfind.Sets[Class]
-	first   []Class // by function: its result, which its values follow
-	globals map[ir.Value]Class
-	slots   map[Class]Class // by alloca: what it holds, if only loads and stores of it as a whole use it
-	options Options
+	sets     unionfind.Sets[Class]
+	first    []Class // by function: its result, which its values follow
+	ofGlobal map[ir.Value]Class
+	slots    map[Class]Class // by alloca: what it holds, if only loads and stores of it as a whole use it
+	options  Options
 }
 
 type Options struct {
@@ -35,7 +35,7 @@ type Options struct {
 const memory Class = 1
 
 func Analyze(x *ir.Interner, options Options) *Classes {
-	c := &Classes{Interner: x, globals: map[ir.Value]Class{}, slots: map[Class]Class{}, options: options}
+	c := &Classes{Interner: x, ofGlobal: map[ir.Value]Class{}, slots: map[Class]Class{}, options: options}
 	count := memory + 1
 	for _, f := range x.Funcs {
 		c.first = append(c.first, count)
@@ -71,10 +71,10 @@ func (c *Classes) Of(f *ir.Func, v ir.Value) Class {
 		return c.ofType(f.Insts[v].Type, c.first[f.Index]+Class(v))
 	case c.GlobalOf(v) == nil:
 		return None
-	case c.globals[v] == None:
-		c.globals[v] = c.sets.Add()
+	case c.ofGlobal[v] == None:
+		c.ofGlobal[v] = c.sets.Add()
 	}
-	return c.ofType(c.Const(v).Type, c.globals[v])
+	return c.ofType(c.Const(v).Type, c.ofGlobal[v])
 }
 
 func (c *Classes) Result(f *ir.Func) Class { return c.ofType(f.Result, c.first[f.Index]) }
@@ -111,7 +111,7 @@ func (c *Classes) findSlots(f *ir.Func) {
 			if !arg.IsLocal() || f.Insts[arg].Op != ir.Alloca || in.Op.IsDebug() || in.Is(ir.LifetimeStart) || in.Is(ir.LifetimeEnd) {
 				continue
 			}
-			if held := f.Insts[arg].Elem(); (in.Op != ir.Load || in.Type != held) && (in.Op != ir.Store || i != 1 || c.TypeOf(f, args[0]) != held) {
+			if held := f.Insts[arg].Elem(); (in.Op != ir.Load || in.Type != held) && (in.Op != ir.Store || i != 1 || c.TypeIn(f, args[0]) != held) {
 				delete(c.slots, first+Class(arg))
 			}
 		}
@@ -185,7 +185,7 @@ func Resign(x *ir.Interner) {
 		info := x.Info(old)
 		params := make([]ir.Type, len(info.Fields))
 		for i := range params {
-			params[i] = x.TypeOf(f, args[i])
+			params[i] = x.TypeIn(f, args[i])
 		}
 		return x.FuncType(result, params, info.Variadic)
 	}

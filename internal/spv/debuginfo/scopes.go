@@ -55,7 +55,7 @@ func (d *definer) lexicalBlock(n *ir.Node) {
 	}
 }
 
-func (d *definer) inlinedAt(n *ir.Node) {
+func (d *definer) defineInlinedAt(n *ir.Node) {
 	scope, ok := spirv.ID(0), d.isLocalScope(n.Ref(ir.FieldScope))
 	if ok {
 		scope, ok = d.need(task{node: n.Ref(ir.FieldScope)}, strong)
@@ -92,7 +92,7 @@ func (d *definer) function(t task, n *ir.Node) {
 		d.write(spirv.DebugFunctionDeclaration, append(words, d.number(flags))...)
 		return
 	}
-	body := d.functions[t.node]
+	body := d.functionIDs[t.node]
 	if body != 0 {
 		flags |= flagDefinition
 	}

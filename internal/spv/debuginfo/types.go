@@ -245,7 +245,7 @@ func (d *definer) pointer(n *ir.Node) {
 	space := max(n.Int(ir.FieldAddressSpace), 1) - 1
 	storage, ok := d.target.Storage(uint32(min(space, math.MaxUint32)))
 	// As a literal, a vendor's storage class would ask for its capability.
-	if !ok || d.isOpenCL() && storage > spirv.StorageGeneric {
+	if !ok || d.isOpenCL() && !storage.InFirstVersion() {
 		storage = spirv.StorageCrossWorkgroup
 	}
 	d.write(spirv.DebugTypePointer, d.typeIn(n, ir.FieldBaseType), d.number(uint64(storage)), d.number(flags))

@@ -14,23 +14,23 @@ func (w *Writer) Define(variable func(*ir.Global) spirv.ID) {
 		return
 	}
 	d := &definer{Writer: w, wholes: make([]progress, len(w.reserved)), others: map[task]*progress{},
-		functions: map[ir.Meta]spirv.ID{}, globals: map[ir.Meta]spirv.ID{}, owners: map[ir.Meta]ir.Meta{}, cores: map[ir.Meta]core{},
+		functionIDs: map[ir.Meta]spirv.ID{}, globals: map[ir.Meta]spirv.ID{}, owners: map[ir.Meta]ir.Meta{}, cores: map[ir.Meta]core{},
 		mayReferForward: !w.isOpenCL() && w.target.Allows(spirv.KHR_relaxed_extended_instruction),
 		hasLong:         w.AlwaysHasLong() || w.out.Declares(spirv.CapInt64)}
 	for _, b := range w.bodies {
-		if b.subprogram != 0 && d.functions[b.subprogram] == 0 {
-			d.functions[b.subprogram] = b.id
+		if b.subprogram != 0 && d.functionIDs[b.subprogram] == 0 {
+			d.functionIDs[b.subprogram] = b.id
 		}
 	}
 	attached := d.placeGlobals(variable)
 	for _, d.unit = range w.units {
-		d.define(task{node: d.unit})
+		d.defineAll(task{node: d.unit})
 	}
 	for _, d.unit = range w.units {
 		d.defineContents(w.m.Node(d.unit))
 	}
 	for _, ref := range attached {
-		d.define(task{node: ref})
+		d.defineAll(task{node: ref})
 	}
 	for _, b := range w.bodies {
 		d.defineBody(b)
@@ -81,11 +81,11 @@ func (d *definer) defineContents(unit *ir.Node) {
 func (d *definer) defineBody(b body) {
 	if unit := d.m.Node(b.subprogram).Ref(ir.FieldUnit); d.kindOf(unit) == ir.DICompileUnit {
 		d.unit = unit
-		d.define(task{node: unit})
+		d.defineAll(task{node: unit})
 	}
 	for _, ref := range b.named {
 		if !d.isWritten(ref) {
-			d.define(task{node: ref})
+			d.defineAll(task{node: ref})
 		}
 	}
 	if b.isEntry && b.subprogram != 0 && !d.isOpenCL() {

@@ -74,7 +74,7 @@ type definer struct {
 	mayReferForward bool
 	hasLong         bool    // the device needs 64-bit integers anyway
 	unit            ir.Meta // the parent of what is declared in a file
-	functions       map[ir.Meta]spirv.ID
+	functionIDs     map[ir.Meta]spirv.ID
 	globals         map[ir.Meta]spirv.ID
 	owners          map[ir.Meta]ir.Meta // of members whose scope is another
 	cores           map[ir.Meta]core
@@ -106,8 +106,8 @@ func (d *definer) id(t task) spirv.ID {
 
 func (d *definer) later(t task) { d.queue = append(d.queue, t) }
 
-// define writes t, and all that it leads to.
-func (d *definer) define(t task) {
+// defineAll writes t, and all that it leads to.
+func (d *definer) defineAll(t task) {
 	d.later(t)
 	d.drain()
 }
@@ -225,7 +225,7 @@ func (d *definer) describe(t task) {
 	case n.Kind == ir.DISubprogram:
 		d.function(t, n)
 	case n.Kind == ir.DILocation:
-		d.inlinedAt(n)
+		d.defineInlinedAt(n)
 	case n.Kind == ir.DILocalVariable:
 		d.localVariable(n)
 	case n.Kind == ir.DIGlobalVariable:

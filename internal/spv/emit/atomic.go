@@ -80,7 +80,7 @@ func (e *emitter) scope(in *ir.Inst) spirv.ID {
 	if e.t.VulkanModel && scope == spirv.ScopeDevice {
 		e.w.Require(spirv.CapVulkanMemoryModelDeviceScope, "an atomic of the device's scope")
 	}
-	return e.word(scope)
+	return e.wordID(scope)
 }
 
 func (e *emitter) semantics(in *ir.Inst, order ir.Ordering, space uint32) spirv.ID {
@@ -101,7 +101,7 @@ func (e *emitter) semantics(in *ir.Inst, order ir.Ordering, space uint32) spirv.
 	if in.Flags&ir.Volatile != 0 && e.t.VulkanModel {
 		bits |= spirv.SemanticsVolatile
 	}
-	return e.word(bits)
+	return e.wordID(bits)
 }
 
 // requireAtomic declares what an atomic instruction needs for the type that it works on.
@@ -122,7 +122,7 @@ func (e *emitter) requireAtomic(op spirv.Op, t ir.Type) {
 		e.w.Require(spirv.CapInt64Atomics, what)
 	case t == ir.BFloat:
 		e.w.Require(spirv.CapAtomicBFloat16LoadStoreINTEL, what)
-	case t == ir.I16 && op <= spirv.OpAtomicCompareExchange:
+	case t == ir.I16 && op.IsAtomicMove():
 		e.w.Require(spirv.CapAtomicInt16CompareExchangeINTEL, what)
 	case t == ir.I16:
 		e.w.Require(spirv.CapInt16AtomicsINTEL, what)

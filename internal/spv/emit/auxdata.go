@@ -61,7 +61,7 @@ func (e *emitter) kernelArgString(f *ir.Func, kind string) {
 func (e *emitter) auxAttributes(id spirv.ID, attrs *ir.Attrs) {
 	void := e.typeID(ir.Void)
 	for bit, name := range &ir.AttrNames {
-		if flag := ir.AttrFlags(1) << bit; attrs.Has(flag) && flag >= ir.AlwaysInline {
+		if flag := ir.AttrFlags(1) << bit; attrs.Has(flag) && flag&ir.OfFunctions != 0 {
 			e.w.Value(auxFunctionAttribute, void, id, e.w.String(name))
 		}
 	}

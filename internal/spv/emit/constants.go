@@ -8,8 +8,8 @@ import (
 	"github.com/llspv/llspv/internal/spirv"
 )
 
-// word is the id of an i32 constant.
-func (e *emitter) word(n uint32) spirv.ID { return e.constant(e.Word(n)) }
+// wordID is the id of an i32 constant.
+func (e *emitter) wordID(n uint32) spirv.ID { return e.constant(e.Word(n)) }
 
 // constant is the id of a constant, whose type is typeOf's.
 func (e *emitter) constant(v ir.Value) spirv.ID {
@@ -104,7 +104,7 @@ func (e *emitter) composite(c *ir.Const) spirv.ID {
 // constantAs is a constant of type t, which differs from v's at most in the pointee.
 func (e *emitter) constantAs(v ir.Value, t ir.Type) spirv.ID {
 	switch c := e.Const(v); {
-	case !e.isPointer(t) || e.typeID(e.typeOf(v)) == e.typeID(t):
+	case !e.IsPointer(t) || e.typeID(e.typeOf(v)) == e.typeID(t):
 		return e.constant(v)
 	case c.Kind != ir.ConstGlobal && c.Kind != ir.ConstExpr:
 		return e.constant(e.Filled(c.Kind, t))

@@ -20,11 +20,11 @@ type (
 const unsettled = ^ir.LocID(0)
 
 // startDebug runs once, on the first emitter, before any function.
-func (e *emitter) startDebug() { e.shared.debug.info = debuginfo.New(e.Module, e.t) }
+func (e *emitter) startDebug() { e.shared.moduleDebug.info = debuginfo.New(e.Module, e.t) }
 
 func (e *emitter) debugger() *debuginfo.Writer {
 	if e.debug.writer == nil {
-		e.debug.writer = e.shared.debug.info.NewWriter(e.w)
+		e.debug.writer = e.shared.moduleDebug.info.NewWriter(e.w)
 	}
 	return e.debug.writer
 }
@@ -61,7 +61,7 @@ func (e *emitter) debugRecord(in *ir.Inst, args []ir.Value) {
 		id = e.debugConstant(v)
 	case in.Op == ir.DbgValue && v.IsLocal():
 		id = e.ids[v]
-	case v.IsLocal() && e.isPointer(e.f.Insts[v].Type):
+	case v.IsLocal() && e.IsPointer(e.f.Insts[v].Type):
 		id, binding = e.ids[v], debuginfo.IsAddress
 		if def := &e.f.Insts[v]; def.Op == ir.Param || def.Op == ir.Alloca && e.f.Args(def)[0].IsConst() && !e.untyped {
 			binding = debuginfo.IsStorage
@@ -79,8 +79,8 @@ func (e *emitter) debugConstant(v ir.Value) spirv.ID {
 	case e.IsUndef(v) || c.Holds&^ir.HoldsUndef != 0:
 	case (scalar == ir.I1 || scalar == ir.I32 || scalar == ir.Float) && e.Lanes(c.Type) != 1 && e.Lanes(c.Type) <= 4:
 		return e.constant(v)
-	case isNumber && e.Bits(c.Type) <= 32, c.Kind == ir.ConstZero && e.isPointer(c.Type):
-		return e.word(uint32(c.Bits))
+	case isNumber && e.Bits(c.Type) <= 32, c.Kind == ir.ConstZero && e.IsPointer(c.Type):
+		return e.wordID(uint32(c.Bits))
 	case isNumber && e.Bits(c.Type) <= 64 && e.debug.writer.AlwaysHasLong():
 		return e.constant(e.Int(ir.I64, int64(c.Bits)))
 	}

@@ -43,7 +43,7 @@ func (e *emitter) decorateResult(v ir.Value, in *ir.Inst, op spirv.Op, id spirv.
 }
 
 func (e *emitter) decorateFastMath(in *ir.Inst, op spirv.Op, id spirv.ID) {
-	arithmetic := in.Op >= ir.FAdd && in.Op <= ir.FRem
+	arithmetic := in.Op.IsFloatBinary()
 	if e.t.IsVulkan() && !e.t.FloatControls {
 		if arithmetic && in.Flags&(ir.Contract|ir.Reassoc) == 0 {
 			e.w.Decorate(id, spirv.DecorationNoContraction)
@@ -54,7 +54,7 @@ func (e *emitter) decorateFastMath(in *ir.Inst, op spirv.Op, id spirv.ID) {
 	case arithmetic:
 	case !e.t.FloatControls && e.t.Version < 6:
 		return
-	case op == spirv.OpFNegate || op >= spirv.OpOrdered && op <= spirv.OpUnordered || op >= spirv.OpFOrdEqual && op <= spirv.OpFUnordGreaterThanEqual:
+	case op == spirv.OpFNegate || op.ComparesFloats():
 	case in.Op != ir.SPIRV || op == spirv.OpCopyObject || e.ScalarKind(in.Type) != ir.KindFloat || op.Set() == spirv.Core && !e.t.FloatControls:
 		return
 	}
@@ -149,7 +149,7 @@ func (e *emitter) listedOperands(info *spirv.Enumerant, n *ir.Node, start, end i
 		case kind == 0 || kind == spirv.KindLiteralString || !isNumber || number >= 1<<32:
 			diag.Fail(e.Pos, "operand %d does not fit %s", i-start+1, info.Name)
 		case kind.Category() == spirv.CategoryId:
-			words = append(words, e.word(uint32(number)))
+			words = append(words, e.wordID(uint32(number)))
 		default:
 			words = spirv.AppendLiteral(words, uint32(number))
 		}

@@ -88,7 +88,7 @@ func (e *emitter) decorateParam(f *ir.Func, i int, t ir.Type, id spirv.ID) {
 	if f.Kernel && attrs.Has(ir.ByRef) {
 		flags |= ir.ByVal // the host passes a kernel the bytes either way
 	}
-	if e.isPointer(t) {
+	if e.IsPointer(t) {
 		qualifiers := e.Text(of("kernel_arg_type_qual"))
 		if strings.Contains(qualifiers, "volatile") {
 			e.w.Decorate(id, spirv.DecorationVolatile)

@@ -29,8 +29,8 @@ func (e *emitter) appendMemoryOperands(words []spirv.Word, v ir.Value, in *ir.In
 		if in.Op == ir.Store {
 			t = e.typeOf(args[0])
 		}
-		if last := len(args) - 1; !e.isPointer(t) {
-			words[0] = e.cacheControlled(words[0], e.pointerTo(args[last], t), last, attached)
+		if last := len(args) - 1; !e.IsPointer(t) {
+			words[0] = e.cacheControlled(words[0], e.pointerLike(args[last], t), last, attached)
 		}
 	}
 	words[at] = mask
@@ -51,7 +51,7 @@ func (e *emitter) cacheControlled(pointer spirv.ID, t ir.Type, operand int, atta
 		}
 		if controlled == pointer {
 			controlled = e.w.NewID()
-			operands := []spirv.Word{e.typeID(e.Pointee(t)), pointer, e.word(0)}
+			operands := []spirv.Word{e.typeID(e.Pointee(t)), pointer, e.wordID(0)}
 			if !e.untyped {
 				operands = operands[1:]
 			}

@@ -17,7 +17,7 @@ type decorated struct {
 // takes reports whether the specification allows a decoration there.
 func (e *emitter) takes(on decorated, d spirv.Decoration) bool {
 	isVariable := on.op == spirv.OpVariable || on.op == spirv.OpUntypedVariableKHR
-	isObject := isVariable || on.op == spirv.OpFunctionParameter && e.isPointer(on.t)
+	isObject := isVariable || on.op == spirv.OpFunctionParameter && e.IsPointer(on.t)
 	isInterface := isObject && (e.Space(on.t) == target.Input || e.Space(on.t) == target.Output)
 	switch d {
 	case spirv.DecorationBlock, spirv.DecorationBufferBlock, spirv.DecorationGLSLShared, spirv.DecorationGLSLPacked, spirv.DecorationCPacked,
@@ -41,7 +41,7 @@ func (e *emitter) takes(on decorated, d spirv.Decoration) bool {
 	case spirv.DecorationUniform, spirv.DecorationUniformId:
 		return on.op != spirv.OpFunction
 	case spirv.DecorationFPRoundingMode:
-		return on.op >= spirv.OpConvertFToU && on.op <= spirv.OpConvertUToF || on.op == spirv.OpFConvert
+		return on.op.ConvertsNumber() && on.op != spirv.OpUConvert && on.op != spirv.OpSConvert
 	case spirv.DecorationNoSignedWrap, spirv.DecorationNoUnsignedWrap:
 		return canWrap(on.op)
 	}

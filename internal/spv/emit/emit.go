@@ -35,8 +35,8 @@ type shared struct {
 	marksWraps bool
 	functions  []function // by index
 	// calls leads from a function to those that it calls or takes the address of.
-	calls *callgraph.Graph
-	debug debugShared
+	calls       *callgraph.Graph
+	moduleDebug debugShared
 
 	mu sync.Mutex
 	// globalIDs has the globals that were named; undefined lists those that wait for their definition.

@@ -69,7 +69,7 @@ func (e *emitter) appendOperands(words []spirv.Word, info *spirv.Instruction, ar
 			words = append(words, e.semanticsOperand(info.Op, args, i))
 		case kind.Category() == spirv.CategoryId:
 			id := e.idOperand(info.Op, args, i)
-			if attached != nil && e.isPointer(e.typeOf(arg)) && e.FuncOf(arg) == nil && !e.untyped {
+			if attached != nil && e.IsPointer(e.typeOf(arg)) && e.FuncOf(arg) == nil && !e.untyped {
 				id = e.cacheControlled(id, e.typeOf(arg), i, attached)
 			}
 			words = append(words, id)
@@ -98,9 +98,9 @@ func (e *emitter) idOperand(op spirv.Op, args []ir.Value, i int) spirv.ID {
 		return e.pointerVector(arg, e.typeOf(args[3]))
 	case op == spirv.OpMaskedScatterINTEL && i == 1:
 		return e.pointerVector(arg, e.Scalar(e.typeOf(args[0])))
-	case e.untyped && e.isPointer(e.typeOf(arg)) && needsPointee(op):
+	case e.untyped && e.IsPointer(e.typeOf(arg)) && needsPointee(op):
 		return e.typedPointer(arg)
-	case i == 0 && e.t.IsPhysical() && op.Info().Class == spirv.ClassAtomic && e.isPointer(e.typeOf(arg)):
+	case i == 0 && e.t.IsPhysical() && op.Info().Class == spirv.ClassAtomic && e.IsPointer(e.typeOf(arg)):
 		return e.atomicAddress(arg, e.Pointee(e.typeOf(arg)))
 	default:
 		return e.operand(arg)
@@ -115,7 +115,7 @@ func needsPointee(op spirv.Op) bool {
 		spirv.OpGetKernelLocalSizeForSubgroupCount, spirv.OpGetKernelMaxNumSubgroups:
 		return true
 	}
-	return op >= spirv.OpReadPipe && op <= spirv.OpCaptureEventProfilingInfo || op >= spirv.CLVloadn && op <= spirv.CLVstoreaHalfnR
+	return op.IsPipeOrEnqueue() || op.IsVectorDataAccess()
 }
 
 // requireForOperands declares the capabilities that depend on types and values.
@@ -127,7 +127,7 @@ func (e *emitter) requireForOperands(info *spirv.Instruction, result ir.Type, ar
 		e.requireAtomic(op, e.typeOf(args[3]))
 	case info.Class == spirv.ClassAtomic && result != ir.Void:
 		e.requireAtomic(op, result)
-	case op >= spirv.OpSDot && op <= spirv.OpSUDotAccSat:
+	case op.IsIntegerDot():
 		capability, t := spirv.CapDotProductInputAll, e.typeOf(args[0])
 		if e.Lanes(t) == 0 {
 			capability = spirv.CapDotProductInput4x8BitPacked
@@ -141,7 +141,7 @@ func (e *emitter) requireForOperands(info *spirv.Instruction, result ir.Type, ar
 		e.w.RequireExtension(spirv.EXT_relaxed_printf_string_address_space, "a format of printf outside the constant address space")
 	case op == spirv.OpDot && result == ir.BFloat:
 		e.w.Require(spirv.CapBFloat16DotProductKHR, "a dot product of bfloat")
-	case op >= spirv.OpGroupNonUniformIAdd && op <= spirv.OpGroupNonUniformLogicalXor:
+	case op.IsNonUniformArithmetic():
 		if operation, _ := e.Unsigned(args[1]); operation <= spirv.GroupExclusiveScan {
 			e.w.Require(spirv.CapGroupNonUniformArithmetic, info.Name)
 		}
@@ -190,5 +190,5 @@ func (e *emitter) accessChain(v ir.Value, in *ir.Inst, args []ir.Value) {
 	} else {
 		words = words[1:]
 	}
-	e.resultAs(e.pointerTo(args[0], t), v, in, op, words...)
+	e.resultAs(e.pointerLike(args[0], t), v, in, op, words...)
 }

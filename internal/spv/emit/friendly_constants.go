@@ -13,7 +13,7 @@ func (e *emitter) namedConstant(in *ir.Inst, args []ir.Value) spirv.ID {
 		return e.w.Declare(op, t, e.appendOperands(nil, op.Info(), args, nil)...)
 	}
 	number, ok := e.Unsigned(args[0])
-	if !ok || !args[1].IsConst() || e.Const(args[1]).Kind > ir.ConstFloat {
+	if !ok || !args[1].IsConst() || !e.Const(args[1]).Kind.IsNumber() {
 		diag.Refuse(in.Pos, "a specialization constant's id and default must be constant numbers")
 	}
 	var d spirv.Draft

@@ -15,10 +15,10 @@ func (e *emitter) scopeOperand(info *spirv.Instruction, arg ir.Value) spirv.ID {
 	switch scope, known := e.Unsigned(arg); {
 	case !known:
 	case scope > spirv.ScopeShaderCallKHR ||
-		scope != spirv.ScopeSubgroup && info.Op >= spirv.OpGroupNonUniformElect && info.Op <= spirv.OpGroupNonUniformQuadSwap:
+		scope != spirv.ScopeSubgroup && info.Op.IsNonUniform():
 		diag.Fail(e.Pos, "%s cannot have the scope %d", info.Name, scope)
 	case scope == spirv.ScopeQueueFamily && !e.t.VulkanModel:
-		return e.word(spirv.ScopeDevice)
+		return e.wordID(spirv.ScopeDevice)
 	}
 	return e.operand(arg)
 }
@@ -61,5 +61,5 @@ func (e *emitter) semanticsOperand(op spirv.Op, args []ir.Value, i int) spirv.ID
 	if !e.t.VulkanModel {
 		memory &^= vulkanBits
 	}
-	return e.word(uint32(order | memory))
+	return e.wordID(uint32(order | memory))
 }

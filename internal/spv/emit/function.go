@@ -176,7 +176,7 @@ func (e *emitter) newOperand(v ir.Value) spirv.ID {
 
 // operandAs is the id of a value as one of type t, which differs from its own at most in the pointee.
 func (e *emitter) operandAs(v ir.Value, t ir.Type) spirv.ID {
-	if !e.isPointer(t) {
+	if !e.IsPointer(t) {
 		return e.operand(v)
 	}
 	own := e.typeOf(v)

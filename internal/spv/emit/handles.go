@@ -69,7 +69,7 @@ func (e *emitter) appendParameters(words []spirv.Word, instruction *spirv.Instru
 		case len(words) == 0:
 			diag.Fail(e.Pos, "%s lacks a type", e.TypeName(t))
 		default:
-			words = append(words, e.word(n))
+			words = append(words, e.wordID(n))
 		}
 	}
 	if !cursor.Complete() {

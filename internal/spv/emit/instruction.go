@@ -48,7 +48,7 @@ func (e *emitter) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case ir.ExtractElement, ir.InsertElement:
 		e.lane(v, in, args)
 	case ir.Shuffle, ir.ExtractValue, ir.InsertValue, ir.Construct:
-		e.aggregate(v, in, args)
+		e.aggregateInst(v, in, args)
 	case ir.GEP:
 		e.gep(v, in, args)
 	case ir.Alloca:
@@ -88,7 +88,7 @@ func (e *emitter) binary(v ir.Value, in *ir.Inst, args []ir.Value) {
 		t := e.valueType(in.Type)
 		op, y = spirv.OpISub, e.w.Value(spirv.OpIMul, t, e.w.Value(spirv.OpSDiv, t, x, y), y)
 	case e.Scalar(in.Type) == ir.I1:
-		op = [...]spirv.Op{spirv.OpLogicalAnd, spirv.OpLogicalOr, spirv.OpLogicalNotEqual}[in.Op-ir.And]
+		op = [...]spirv.Op{ir.And: spirv.OpLogicalAnd, ir.Or: spirv.OpLogicalOr, ir.Xor: spirv.OpLogicalNotEqual}[in.Op]
 	}
 	e.result(v, in, op, x, y)
 }
@@ -96,7 +96,7 @@ func (e *emitter) binary(v ir.Value, in *ir.Inst, args []ir.Value) {
 func (e *emitter) cast(v ir.Value, in *ir.Inst, source ir.Value) {
 	from := e.typeOf(source)
 	switch {
-	case in.Op == ir.Bitcast && (from == in.Type || e.isPointer(from) && e.isPointer(in.Type)):
+	case in.Op == ir.Bitcast && (from == in.Type || e.IsPointer(from) && e.IsPointer(in.Type)):
 		e.same(v, in, e.operandAs(source, in.Type))
 	case e.Scalar(from) == ir.I1:
 		one := int64(1)
@@ -122,14 +122,14 @@ func (e *emitter) integerCompare(v ir.Value, in *ir.Inst, args []ir.Value) {
 	p, t := in.Pred(), e.typeOf(args[0])
 	switch {
 	case e.Scalar(t) == ir.I1:
-		e.result(v, in, spirv.OpLogicalEqual+spirv.Op(p-ir.EQ), e.operand(args[0]), e.operand(args[1]))
-	case !e.isPointer(t):
+		e.result(v, in, [...]spirv.Op{ir.EQ: spirv.OpLogicalEqual, ir.NE: spirv.OpLogicalNotEqual}[p], e.operand(args[0]), e.operand(args[1]))
+	case !e.IsPointer(t):
 		e.result(v, in, compareOps[p], e.operand(args[0]), e.operand(args[1]))
-	case p <= ir.NE && e.t.Version >= 4 && !e.t.IntegerPointerCompares:
+	case p.IsEquality() && e.t.Version >= 4 && !e.t.IntegerPointerCompares:
 		if !args[0].IsLocal() {
 			t = e.typeOf(args[1])
 		}
-		e.result(v, in, spirv.OpPtrEqual+spirv.Op(p-ir.EQ), e.operandAs(args[0], t), e.operandAs(args[1], t))
+		e.result(v, in, [...]spirv.Op{ir.EQ: spirv.OpPtrEqual, ir.NE: spirv.OpPtrNotEqual}[p], e.operandAs(args[0], t), e.operandAs(args[1], t))
 	default:
 		address := func(x ir.Value) spirv.ID {
 			return e.w.Value(spirv.OpConvertPtrToU, e.valueType(e.SizeType()), e.operand(x))
@@ -185,8 +185,8 @@ func (e *emitter) lane(v ir.Value, in *ir.Inst, args []ir.Value) {
 	}
 }
 
-// aggregate writes the instructions that take vectors, arrays and structs apart and put them together.
-func (e *emitter) aggregate(v ir.Value, in *ir.Inst, args []ir.Value) {
+// aggregateInst writes the instructions that take vectors, arrays and structs apart and put them together.
+func (e *emitter) aggregateInst(v ir.Value, in *ir.Inst, args []ir.Value) {
 	var few [20]spirv.Word
 	op, words, literals := spirv.OpCompositeConstruct, few[:0], args[:0]
 	switch in.Op {

@@ -14,11 +14,11 @@ func (e *emitter) address(pointer ir.Value, t ir.Type) spirv.ID {
 	if pointer.IsLocal() && e.Info(e.f.Insts[pointer].Type).Elem == t {
 		return e.operand(pointer)
 	}
-	return e.operandAs(pointer, e.pointerTo(pointer, t))
+	return e.operandAs(pointer, e.pointerLike(pointer, t))
 }
 
 func (e *emitter) checkWritable(pointer ir.Value) {
-	switch space := e.Space(e.TypeOf(e.f, pointer)); space {
+	switch space := e.Space(e.TypeIn(e.f, pointer)); space {
 	case target.Constant, target.Input, target.Uniform, target.PushConstant, target.Code:
 		diag.Refuse(e.Pos, "address space %d cannot be written to", space)
 	}
@@ -34,7 +34,7 @@ func (e *emitter) access(v ir.Value, in *ir.Inst, args []ir.Value) {
 	e.checkWritable(args[1])
 	t := e.typeOf(args[0])
 	// A pointer is cast in place of the address, which lets a driver keep the variable in a register.
-	if held := e.Info(e.typeOf(args[1])).Elem; e.isPointer(t) && e.isPointer(held) && e.Space(held) == e.Space(t) {
+	if held := e.Info(e.typeOf(args[1])).Elem; e.IsPointer(t) && e.IsPointer(held) && e.Space(held) == e.Space(t) {
 		t = held
 	}
 	value := e.operandAs(args[0], t)
@@ -82,14 +82,14 @@ func (e *emitter) gep(v ir.Value, in *ir.Inst, args []ir.Value) {
 	e.words = words
 	t := in.Type
 	if reached := e.Indexed(elem, indices[1:]); reached != e.Info(t).Elem {
-		t = e.pointerTo(args[0], reached)
+		t = e.pointerLike(args[0], reached)
 	}
 	e.resultAs(t, v, in, chainOp(true, in.Flags&ir.InBounds != 0, e.untyped), words...)
 }
 
 // baseType is the type that an untyped access chain steps over. That may not be a pointer, so a number stands in for one.
 func (e *emitter) baseType(elem ir.Type) spirv.ID {
-	if e.isPointer(elem) {
+	if e.IsPointer(elem) {
 		elem = e.SizeType()
 	}
 	return e.typeID(elem)

@@ -63,7 +63,7 @@ func (e *emitter) modesOf(entries []entry) []modeInstruction {
 		}
 		for _, t := range floats {
 			if modes.strictFloats {
-				modes.addWords(spirv.ModeFPFastMathDefault, []spirv.Word{e.typeID(t), e.word(0)})
+				modes.addWords(spirv.ModeFPFastMathDefault, []spirv.Word{e.typeID(t), e.wordID(0)})
 			}
 		}
 	}
@@ -100,8 +100,10 @@ func (m *entryModes) addWords(mode spirv.ExecutionMode, operands []spirv.Word) {
 		spirv.ModeRoundingModeRTZ, spirv.ModeRoundingModeRTPINTEL, spirv.ModeRoundingModeRTNINTEL,
 		spirv.ModeFloatingPointModeALTINTEL, spirv.ModeFloatingPointModeIEEEINTEL, spirv.ModeFPFastMathDefault:
 		key.width = operands[0]
-	case spirv.ModeLocalSizeId, spirv.ModeLocalSizeHintId:
-		key.mode = mode - spirv.ModeLocalSizeId + spirv.ModeLocalSize
+	case spirv.ModeLocalSizeId:
+		key.mode = spirv.ModeLocalSize
+	case spirv.ModeLocalSizeHintId:
+		key.mode = spirv.ModeLocalSizeHint
 	}
 	switch {
 	case m.known[key] || mode.IsHint() && !m.t.Attains(spirv.KindExecutionMode, uint32(mode)):
@@ -149,6 +151,6 @@ func (m *entryModes) addListed(n *ir.Node) {
 	case example == 0 || m.ScalarKind(m.Const(example).Type) != ir.KindFloat || n.Len() != 4:
 		diag.Fail(n.Pos, "FPFastMathDefault takes a value of a float type, and a mask")
 	default:
-		m.addWords(mode, []spirv.Word{m.valueType(m.Scalar(m.Const(example).Type)), m.word(uint32(m.IntOf(n.At(3))))})
+		m.addWords(mode, []spirv.Word{m.valueType(m.Scalar(m.Const(example).Type)), m.wordID(uint32(m.IntOf(n.At(3))))})
 	}
 }

@@ -49,8 +49,8 @@ func (m *entryModes) addForKernel(f *ir.Func) {
 			c := floatControlOf(control, width)
 			m.add([...]spirv.ExecutionMode{spirv.ModeRoundingModeRTE, spirv.ModeRoundingModeRTZ,
 				spirv.ModeRoundingModeRTPINTEL, spirv.ModeRoundingModeRTNINTEL}[c.rounding], width)
-			m.add(spirv.ModeDenormPreserve+spirv.ExecutionMode(c.flushes), width)
-			m.add(spirv.ModeFloatingPointModeIEEEINTEL-spirv.ExecutionMode(c.alternative), width)
+			m.add([...]spirv.ExecutionMode{spirv.ModeDenormPreserve, spirv.ModeDenormFlushToZero}[c.flushes], width)
+			m.add([...]spirv.ExecutionMode{spirv.ModeFloatingPointModeIEEEINTEL, spirv.ModeFloatingPointModeALTINTEL}[c.alternative], width)
 		}
 	}
 }
@@ -84,7 +84,7 @@ func (m *entryModes) addRegisterLimit(limit ir.Meta) {
 	case m.Text(limit) == "AutoINTEL":
 		m.add(spirv.ModeNamedMaximumRegistersINTEL, 0)
 	case limit.IsNode():
-		m.addWords(spirv.ModeMaximumRegistersIdINTEL, []spirv.Word{m.word(m.numberAt(limit, 0))})
+		m.addWords(spirv.ModeMaximumRegistersIdINTEL, []spirv.Word{m.wordID(m.numberAt(limit, 0))})
 	case limit.Const() != 0:
 		m.add(spirv.ModeMaximumRegistersINTEL, uint32(m.IntOf(limit)))
 	}

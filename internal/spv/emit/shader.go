@@ -58,7 +58,7 @@ func (e *emitter) stridedArray(t ir.Type, info *ir.TypeInfo) spirv.ID {
 	if length == 0 {
 		return e.w.DeclareDraft(&d, spirv.OpTypeRuntimeArray, 0, elem)
 	}
-	return e.w.DeclareDraft(&d, spirv.OpTypeArray, 0, elem, e.word(length))
+	return e.w.DeclareDraft(&d, spirv.OpTypeArray, 0, elem, e.wordID(length))
 }
 
 // requireImage declares what the grammar cannot tell from any one of an image type's operands.

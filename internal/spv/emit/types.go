@@ -39,7 +39,7 @@ func (e *emitter) declareType(t ir.Type) spirv.ID {
 	case ir.KindVoid:
 		return e.w.Declare(spirv.OpTypeVoid, 0)
 	case ir.KindInt:
-		return e.intType(info.Bits)
+		return e.intTypeID(info.Bits)
 	case ir.KindFloat:
 		return e.floatType(t)
 	case ir.KindPointer:
@@ -62,7 +62,7 @@ func (e *emitter) declareType(t ir.Type) spirv.ID {
 	return 0
 }
 
-func (e *emitter) intType(bits uint32) spirv.ID {
+func (e *emitter) intTypeID(bits uint32) spirv.ID {
 	name := "i" + strconv.Itoa(int(bits))
 	switch {
 	case bits == 1:
@@ -103,7 +103,7 @@ func (e *emitter) vectorType(elem spirv.ID, lanes uint64) spirv.ID {
 	case ir.StandardLanes(int(lanes)):
 		e.w.Require(spirv.CapVector16, what)
 	case e.t.Uses(spirv.EXT_long_vector):
-		return e.w.Declare(spirv.OpTypeVectorIdEXT, 0, elem, e.word(uint32(lanes)))
+		return e.w.Declare(spirv.OpTypeVectorIdEXT, 0, elem, e.wordID(uint32(lanes)))
 	default:
 		e.w.Require(spirv.CapVectorAnyINTEL, what)
 	}
@@ -117,7 +117,7 @@ func (e *emitter) arrayLength(length uint64) spirv.ID {
 	case length >= 1<<31:
 		return e.constant(e.Int(ir.I64, int64(length)))
 	}
-	return e.word(uint32(length))
+	return e.wordID(uint32(length))
 }
 
 func (e *emitter) structType(t ir.Type, info *ir.TypeInfo) spirv.ID {
@@ -174,9 +174,7 @@ func (e *emitter) typeOf(v ir.Value) ir.Type {
 	return c.Type
 }
 
-// pointerTo is the type of a pointer into the same address space as v.
-func (e *emitter) pointerTo(v ir.Value, t ir.Type) ir.Type {
-	return e.PointerTo(e.Info(e.TypeOf(e.f, v)).Space, t)
+// pointerLike is the type of a pointer into the same address space as v.
+func (e *emitter) pointerLike(v ir.Value, t ir.Type) ir.Type {
+	return e.PointerTo(e.Info(e.TypeIn(e.f, v)).Space, t)
 }
-
-func (e *emitter) isPointer(t ir.Type) bool { return t >= ir.Ptr && e.Kind(t) == ir.KindPointer }

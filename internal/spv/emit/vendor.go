@@ -60,7 +60,7 @@ func (e *emitter) assembly(c *ir.Const, t ir.Type) spirv.ID {
 		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationSideEffectsINTEL)
 	}
 	text, constraints, _ := strings.Cut(c.Data, "\x00")
-	machine := e.w.Declare(spirv.OpAsmTargetINTEL, 0, spirv.AppendString(nil, e.t.Triple)...)
+	machine := e.w.Declare(spirv.OpAsmTargetINTEL, 0, spirv.AppendString(nil, e.t.TripleInForce)...)
 	operands := spirv.AppendString(spirv.AppendString([]spirv.Word{e.typeID(t), machine}, text), constraints)
 	return e.w.DeclareDraft(&d, spirv.OpAsmINTEL, e.valueType(e.Info(t).Elem), operands...)
 }

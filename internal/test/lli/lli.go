@@ -22,7 +22,7 @@ func Read(t testing.TB, text string) *ir.Builder {
 		read := llparse.Read(b.Interner, text, 1).BodyReader(b.Interner)
 		b.Seal(target.New(b.Module, target.Options{}).Layout(b.Module))
 		verifier := verify.New(b.Interner)
-		verifier.Globals(b.Globals, b.Funcs)
+		verifier.Heads(b.Globals, b.Funcs)
 		for _, f := range b.Funcs {
 			if f.Defined {
 				read(f)
