@@ -22,8 +22,8 @@ type console struct {
 }
 
 type outcome struct {
-	done    bool
-	failure *report.Diagnostic
+	done     bool
+	messages []*report.Diagnostic
 }
 
 const eraseLine = "\r\x1b[K"
@@ -34,17 +34,17 @@ func (c *console) expect(jobs int) {
 	c.progress = jobs > 1 && !c.JSON && c.PrintAfter == nil && onTerminal()
 }
 
-func (c *console) finish(job int, failure *report.Diagnostic) {
+func (c *console) finish(job int, messages []*report.Diagnostic) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.outcomes[job] = outcome{true, failure}
+	c.outcomes[job] = outcome{true, messages}
 	c.done++
 	if c.progress {
 		os.Stderr.WriteString(eraseLine)
 	}
 	for ; c.shown < len(c.outcomes) && c.outcomes[c.shown].done; c.shown++ {
-		if failure := c.outcomes[c.shown].failure; failure != nil {
-			c.show(failure)
+		for _, message := range c.outcomes[c.shown].messages {
+			c.show(message)
 		}
 	}
 	if c.progress && c.done < len(c.outcomes) {

@@ -10,6 +10,7 @@ import (
 	"runtime"
 
 	"github.com/llspv/llspv"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/internal/driver/flags"
 	"github.com/llspv/llspv/internal/driver/pipeline"
@@ -57,25 +58,30 @@ func compileAll(command *flags.Command, console *console) {
 	}
 }
 
-// compile returns nil when the job's output is written.
-func compile(command *flags.Command, j job) *report.Diagnostic {
+// compile returns the job's warnings, and last its error if its output is not written.
+func compile(command *flags.Command, j job) (messages []*report.Diagnostic) {
 	input, err := readInput(j.input)
 	if err != nil {
-		return fileError(j.name(), "cannot read it", err)
+		return append(messages, fileError(j.name(), "cannot read it", err))
 	}
 	defer input.release()
 	tuneCollector(input.bytes, len(command.Inputs))
 	options := command.Options
 	options.Evict = input.evict
+	options.Warn = func(warning *diag.Error) {
+		message := report.Locate(j.name(), input.bytes, warning)
+		message.Severity = report.Warning
+		messages = append(messages, message)
+	}
 	module, failure := pipeline.Compile(context.Background(), input.bytes, &options)
 	if failure != nil {
-		return report.Locate(j.name(), input.bytes, failure)
+		return append(messages, report.Locate(j.name(), input.bytes, failure))
 	}
 	if command.Form == flags.Nothing {
-		return nil
+		return messages
 	}
 	if err := writeOutput(j.output, module.Size(), func(w io.Writer) error { return command.Write(w, j.output, module) }); err != nil {
-		return fileError(j.output, "cannot write it", err)
+		return append(messages, fileError(j.output, "cannot write it", err))
 	}
-	return nil
+	return messages
 }

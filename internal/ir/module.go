@@ -8,6 +8,8 @@
 package ir
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -39,6 +41,7 @@ type Module struct {
 	metadata   metadata
 	budget     uint64
 	spent      atomic.Uint64
+	warnings   []*diag.Error
 }
 
 // NewModule makes an empty module for an input of the given size in bytes.
@@ -47,6 +50,21 @@ func NewModule(inputSize int) *Module {
 		composites: map[string]Value{}, budget: baseBudget + 2*uint64(inputSize)}
 	m.addBasicTypes()
 	return m
+}
+
+// Warn notes something that the user should know and that does not stop the compile. Any goroutine may call it.
+func (m *Module) Warn(warning *diag.Error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.warnings = append(m.warnings, warning)
+}
+
+// Warnings are in source order.
+func (m *Module) Warnings() []*diag.Error {
+	slices.SortFunc(m.warnings, func(a, b *diag.Error) int {
+		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Message, b.Message))
+	})
+	return m.warnings
 }
 
 // Interner makes types, constants and metadata for one goroutine. Its caches spare it most locking.

@@ -40,6 +40,8 @@ type Options struct {
 	// VerifyEach checks the IR after each pass.
 	VerifyEach bool
 	Timings    *Timings
+	// Warn is called for each warning of a compile that succeeds, before it returns.
+	Warn func(*diag.Error)
 	// Evict is called now and then, from any goroutine, when what has been read of the input will hardly be read again.
 	Evict func()
 }
@@ -82,6 +84,11 @@ func Compile(ctx context.Context, input []byte, opts *Options) (spirv.Binary, *d
 	c := compilation{Options: opts}
 	if err := diag.Catch(func() { c.compile(ctx, input) }); err != nil {
 		return nil, err
+	}
+	if c.Warn != nil {
+		for _, warning := range c.m.Warnings() {
+			c.Warn(warning)
+		}
 	}
 	return c.binary, nil
 }
