@@ -81,11 +81,15 @@ func usageError(err error) *report.Diagnostic {
 
 // fileError names the user's file, and leaves out the system call and the temporary name.
 func fileError(file, action string, err error) *report.Diagnostic {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
 	if file == standardStream {
 		file = "<stdout>"
 	}
-	return &report.Diagnostic{Severity: report.Error, Kind: report.KindFile, Place: report.Place{File: file}, Message: action + ": " + err.Error()}
+	return &report.Diagnostic{Severity: report.Error, Kind: report.KindFile, Place: report.Place{File: file}, Message: action + ": " + rootCause(err).Error()}
+}
+
+func rootCause(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -15,10 +16,14 @@ import (
 	"github.com/llspv/llspv/internal/driver/flags"
 	"github.com/llspv/llspv/internal/driver/pipeline"
 	"github.com/llspv/llspv/internal/driver/report"
+	"github.com/llspv/llspv/internal/spirv"
 )
 
 func main() {
-	command, err := flags.Parse(filepath.Base(os.Args[0]), os.Args[1:])
+	var line arguments
+	unread := line.add(os.Args[1:])
+	command, err := flags.Parse(filepath.Base(os.Args[0]), line.words)
+	err = cmp.Or(unread, err)
 	console := &console{Command: command}
 	switch {
 	case err != nil:
@@ -28,18 +33,18 @@ func main() {
 	case command.Version:
 		console.print("llspv " + llspv.Version + "\n")
 	default:
-		compileAll(command, console)
+		compileAll(command, line.files, console)
 	}
 	if console.failed {
 		os.Exit(1)
 	}
 }
 
-func compileAll(command *flags.Command, console *console) {
+func compileAll(command *flags.Command, argumentFiles []string, console *console) {
 	for _, warning := range command.Warnings {
 		console.show(&report.Diagnostic{Severity: report.Warning, Kind: report.KindUsage, Message: warning})
 	}
-	jobs, failure := plan(command)
+	jobs, failure := plan(command, argumentFiles)
 	if failure != nil {
 		console.show(failure)
 		return
@@ -52,36 +57,43 @@ func compileAll(command *flags.Command, console *console) {
 		command.Log, workers = os.Stderr, 1 // or the files' dumps would mix
 	}
 	console.expect(len(jobs))
-	work.Each(workers, len(jobs), func(_, i int) { console.finish(i, compile(command, jobs[i])) })
+	work.Each(workers, len(jobs), func(_, i int) { console.finish(i, compile(command, jobs[i], len(jobs))) })
 	if command.Timings != nil {
 		command.Timings.Print(os.Stderr)
 	}
 }
 
 // compile returns the job's warnings, and last its error if its output is not written.
-func compile(command *flags.Command, j job) (messages []*report.Diagnostic) {
-	input, err := readInput(j.input)
-	if err != nil {
-		return append(messages, fileError(j.name(), "cannot read it", err))
+func compile(command *flags.Command, j job, jobs int) []*report.Diagnostic {
+	var module spirv.Binary
+	var messages []*report.Diagnostic
+	warnings, failure := withInputs([]string{j.input}, func(inputs []contents) { module, messages = translate(command, inputs[0], jobs) })
+	if failure != nil {
+		return []*report.Diagnostic{failure}
 	}
-	defer input.release()
-	tuneCollector(input.bytes, len(command.Inputs))
+	messages = append(warnings, messages...)
+	if module == nil || command.Form == flags.Nothing {
+		return messages
+	}
+	if err := writeOutput(j.output, module.Size(), jobs == 1, func(w io.Writer) error { return command.Write(w, j.output, module) }); err != nil {
+		return append(messages, fileError(j.output, "cannot write it", err))
+	}
+	return messages
+}
+
+// translate returns the module and its warnings, or nil and the error.
+func translate(command *flags.Command, input contents, jobs int) (_ spirv.Binary, messages []*report.Diagnostic) {
+	tuneCollector(input.bytes, jobs)
 	options := command.Options
 	options.Evict = input.evict
 	options.Warn = func(warning *diag.Error) {
-		message := report.Locate(j.name(), input.bytes, warning)
+		message := report.Locate(input.name, input.bytes, warning)
 		message.Severity = report.Warning
 		messages = append(messages, message)
 	}
 	module, failure := pipeline.Compile(context.Background(), input.bytes, &options)
 	if failure != nil {
-		return append(messages, report.Locate(j.name(), input.bytes, failure))
+		return nil, append(messages, report.Locate(input.name, input.bytes, failure))
 	}
-	if command.Form == flags.Nothing {
-		return messages
-	}
-	if err := writeOutput(j.output, module.Size(), func(w io.Writer) error { return command.Write(w, j.output, module) }); err != nil {
-		return append(messages, fileError(j.output, "cannot write it", err))
-	}
-	return messages
+	return module, messages
 }

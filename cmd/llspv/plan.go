@@ -1,10 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/driver/flags"
@@ -17,15 +18,16 @@ const standardStream = "-"
 // job is one file to compile.
 type job struct{ input, output string }
 
-func (j job) name() string {
-	if j.input == standardStream {
+// inputName is what messages call an input.
+func inputName(input string) string {
+	if input == standardStream {
 		return "<stdin>"
 	}
-	return j.input
+	return input
 }
 
 // plan pairs each input with its output, and makes the output directory if there is one.
-func plan(command *flags.Command) ([]job, *report.Diagnostic) {
+func plan(command *flags.Command, argumentFiles []string) ([]job, *report.Diagnostic) {
 	inputs := command.Inputs
 	if len(inputs) == 0 {
 		inputs = []string{standardStream}
@@ -34,17 +36,18 @@ func plan(command *flags.Command) ([]job, *report.Diagnostic) {
 	if directory && command.Output == standardStream {
 		return nil, usageError(errors.New("several inputs cannot share standard output; name a directory with -o"))
 	}
-	jobs := make([]job, len(inputs))
+	jobs, outputs := make([]job, len(inputs)), make([]string, len(inputs))
 	for i, input := range inputs {
 		if input == standardStream && (directory || len(inputs) > 1) {
 			return nil, usageError(errors.New("standard input has no name to give its output; compile it alone, to a file"))
 		}
-		jobs[i] = job{input, outputName(command, input, directory)}
+		outputs[i] = outputName(command, input, directory)
+		jobs[i] = job{input, outputs[i]}
 	}
 	if command.Form == flags.Nothing {
 		return jobs, nil
 	}
-	if err := checkClashes(jobs); err != nil {
+	if err := cmp.Or(checkOutputsDiffer(inputs, outputs), checkInputsSurvive(slices.Concat(inputs, argumentFiles), outputs)); err != nil {
 		return nil, usageError(err)
 	}
 	if directory {
@@ -81,32 +84,4 @@ func outputName(command *flags.Command, input string, directory bool) string {
 		return filepath.Join(command.Output, filepath.Base(name))
 	}
 	return name
-}
-
-// checkClashes refuses to write a file twice, or over its input.
-func checkClashes(jobs []job) error {
-	sources := make(map[string]string, len(jobs))
-	for _, j := range jobs {
-		if j.input == standardStream || j.output == standardStream {
-			continue
-		}
-		output := filepath.Clean(j.output)
-		if earlier, taken := sources[output]; taken {
-			return fmt.Errorf("%s and %s would both be written to %s", earlier, j.input, j.output)
-		}
-		sources[output] = j.input
-		if sameRegularFile(j.output, j.input) {
-			return fmt.Errorf("the output would replace the input %s; name another with -o", j.input)
-		}
-	}
-	return nil
-}
-
-func sameRegularFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil || !first.Mode().IsRegular() {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }

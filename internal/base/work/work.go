@@ -2,6 +2,7 @@
 package work
 
 import (
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -40,9 +41,15 @@ func Each(workers, count int, task func(worker, i int)) {
 			next.Store(int64(count))
 		}
 	}
+	// The tasks may read a mapped file, whose faults the caller has asked to catch.
+	catchesFaults := debug.SetPanicOnFault(false)
+	debug.SetPanicOnFault(catchesFaults)
 	running.Add(workers)
 	for worker := 1; worker < workers; worker++ {
-		go serve(worker)
+		go func() {
+			debug.SetPanicOnFault(catchesFaults)
+			serve(worker)
+		}()
 	}
 	serve(0)
 	running.Wait()
