@@ -7,16 +7,6 @@ import (
 	"github.com/llspv/llspv/internal/ir"
 )
 
-// Param is what a mangling says of a parameter that its IR type does not.
-type Param struct {
-	// Scalar, Lanes and Class describe the parameter or, under Pointers levels of pointer, its pointee.
-	Scalar   ir.Type
-	Lanes    int
-	Class    string
-	Pointers int
-	Unsigned bool
-}
-
 // Demangle splits an Itanium mangling of a function at global scope. Any other name comes back as it is.
 // The parameters stop at the first that it cannot read, as hand-made manglings are often wrong at the end.
 func Demangle(mangled string) (name string, params []Param, isMangled bool) {
@@ -28,6 +18,17 @@ func Demangle(mangled string) (name string, params []Param, isMangled bool) {
 	if !isMangled {
 		return mangled, nil, false
 	}
+	again := demangler{rest: d.rest, countsPrivate: true}
+	params, complete := d.params(name)
+	if !complete {
+		if others, complete := again.params(name); complete {
+			params = others
+		}
+	}
+	return name, params, true
+}
+
+func (d *demangler) params(name string) (params []Param, complete bool) {
 	if d.accept("I") {
 		d.seen = append(d.seen, Param{Class: name})
 		d.template = d.templateArguments(0)
@@ -36,16 +37,18 @@ func Demangle(mangled string) (name string, params []Param, isMangled bool) {
 	for d.rest != "" && d.rest != "v" {
 		param, ok := d.typ(0)
 		if !ok {
-			break
+			return params, false
 		}
 		params = append(params, param)
 	}
-	return name, params, true
+	return params, true
 }
 
 type demangler struct {
 	rest           string
 	seen, template []Param
+	// In OpenCL C, but not in C++, the private space is a qualifier without letters that counts for substitutions.
+	countsPrivate bool
 }
 
 func (d *demangler) accept(prefix string) (ok bool) {
@@ -133,7 +136,12 @@ func (d *demangler) typ(depth int) (p Param, ok bool) {
 	case d.accept("T"):
 		p, ok = d.numbered(d.template)
 	case d.accept("P"), d.accept("R"):
-		p, ok = d.typ(depth + 1)
+		if d.countsPrivate && !d.atQualifiers() {
+			p, ok = d.qualified(depth)
+			d.seen = append(d.seen, p)
+		} else {
+			p, ok = d.typ(depth + 1)
+		}
 		p.Pointers++
 	case d.accept("Dv"):
 		lanes, isNumber := d.number()
@@ -141,8 +149,11 @@ func (d *demangler) typ(depth int) (p Param, ok bool) {
 			p, ok = d.typ(depth + 1)
 			p.Lanes = lanes
 		}
-	case d.accept("U7_Atomic"), d.qualifiers():
+	case d.accept("U7_Atomic"):
 		p, ok = d.typ(depth + 1)
+		p.Qualifiers |= Atomic
+	case d.atQualifiers():
+		p, ok = d.qualified(depth)
 	case d.accept("N"):
 		return d.nestedName(depth)
 	default:
@@ -156,14 +167,29 @@ func (d *demangler) typ(depth int) (p Param, ok bool) {
 	return p, ok
 }
 
-// qualifiers reads an address space and const, volatile or restrict, which count as one for substitutions.
-func (d *demangler) qualifiers() bool {
-	before := len(d.rest)
-	if d.accept("U") {
-		d.sourceName()
+func (d *demangler) atQualifiers() bool {
+	return d.rest != "" && strings.IndexByte("U"+qualifierCodes, d.rest[0]) >= 0 && !strings.HasPrefix(d.rest, "U7_Atomic")
+}
+
+// qualified reads a type with its address space and const, volatile or restrict, which count as one for substitutions.
+func (d *demangler) qualified(depth int) (Param, bool) {
+	var space uint64
+	if d.atQualifiers() && d.accept("U") {
+		name, _ := d.sourceName()
+		if number, ok := strings.CutPrefix(name, "AS"); ok {
+			space, _ = strconv.ParseUint(number, 10, 24)
+		}
 	}
-	d.rest = strings.TrimLeft(d.rest, "rVK")
-	return len(d.rest) < before
+	var qualifiers Qualifiers
+	for d.rest != "" {
+		bit := strings.IndexByte(qualifierCodes, d.rest[0])
+		if bit < 0 {
+			break
+		}
+		qualifiers, d.rest = qualifiers|1<<bit, d.rest[1:]
+	}
+	p, ok := d.typ(depth + 1)
+	return p.qualified(uint32(space), qualifiers), ok
 }
 
 func (d *demangler) nestedName(depth int) (p Param, ok bool) {

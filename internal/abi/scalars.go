@@ -37,3 +37,29 @@ func TypeNamed(x *ir.Interner, name string) (t ir.Type, signed bool) {
 	}
 	return t, signed
 }
+
+// ScalarName is the inverse of ScalarNamed. A type that OpenCL C lacks keeps LLVM's name.
+func ScalarName(m *ir.Module, t ir.Type, signed bool) string {
+	switch {
+	case t == ir.I1:
+		return "bool"
+	case t == ir.BFloat:
+		return "bfloat16"
+	case !t.IsStandardInt():
+		return m.TypeName(t)
+	}
+	name := [...]string{"uchar", "ushort", "uint", "ulong"}[t-ir.I8]
+	if signed {
+		return name[1:]
+	}
+	return name
+}
+
+// TypeName is the inverse of TypeNamed.
+func TypeName(m *ir.Module, t ir.Type, signed bool) string {
+	name := ScalarName(m, m.Scalar(t), signed)
+	if lanes := m.Lanes(t); lanes > 0 {
+		name += strconv.Itoa(lanes)
+	}
+	return name
+}

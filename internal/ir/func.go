@@ -13,6 +13,8 @@ type Func struct {
 	*Global
 	// Defined is known before the body is read.
 	Defined, Kernel, Variadic bool
+	// SPIRFunc is the calling convention of a function that is no Kernel, if that is not C's.
+	SPIRFunc bool
 	// InFragment is set on all that a pixel shader reaches, once calls have been inlined.
 	InFragment bool
 	Entry      Entry
@@ -30,6 +32,7 @@ type Func struct {
 	// Order lists the blocks that are part of the function, the entry first.
 	Order           []Block
 	instAttachments map[Value]Attachments
+	callSites       map[Value]*CallSite
 }
 
 // Body is the memory of a function's code.
@@ -260,7 +263,7 @@ func (f *Func) Release() (free []uint32) {
 	for i, param := range f.Params {
 		params, f.Params[i] = append(params, f.Insts[param]), Value(i+1)
 	}
-	f.Body, f.Order, f.instAttachments = Body{Insts: params, names: f.names}, nil, nil
+	f.Body, f.Order, f.instAttachments, f.callSites = Body{Insts: params, names: f.names}, nil, nil, nil
 	return free
 }
 

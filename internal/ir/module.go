@@ -39,6 +39,7 @@ type Module struct {
 	scalars    map[scalarKey]Value
 	composites map[string]Value
 	metadata   metadata
+	declared   declarations
 	budget     uint64
 	spent      atomic.Uint64
 	warnings   []*diag.Error

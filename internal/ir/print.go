@@ -46,6 +46,7 @@ type printer struct {
 	values, blocks []string
 	taken          map[string]bool
 	token          Value
+	site           CallSite
 }
 
 func (p *printer) line(format string, args ...any) { fmt.Fprintf(&p.out, format+"\n", args...) }
@@ -143,8 +144,7 @@ func (p *printer) function(f *Func) {
 	if f.Variadic {
 		params = append(params, "...")
 	}
-	head := fmt.Sprintf("%s%s%s %s(%s)%s%s", f.prefix(false), when(f.Kernel, "spir_kernel "),
-		strings.TrimPrefix(p.attrs(&f.ResultAttrs, false)+" ", " ")+p.TypeName(f.Result), p.globalName(f.Global), list(params),
+	head := fmt.Sprintf("%s%s%s %s(%s)%s%s", f.prefix(false), p.beforeResult(f.Convention(), &f.ResultAttrs), p.TypeName(f.Result), p.globalName(f.Global), list(params),
 		spaceSuffix(p.Space(p.Const(f.Value).Type)), p.attrs(&f.Attrs, true))
 	if !f.Defined || len(f.Order) == 0 {
 		p.line("\ndeclare %s", head)
@@ -158,6 +158,10 @@ func (p *printer) function(f *Func) {
 		}
 	}
 	p.line("}")
+}
+
+func (p *printer) beforeResult(c Convention, result *Attrs) string {
+	return when(c == SPIRKernel, "spir_kernel ") + when(c == SPIRFunc, "spir_func ") + strings.TrimPrefix(p.attrs(result, false)+" ", " ")
 }
 
 func (p *printer) merge(m Merge) string {

@@ -37,6 +37,9 @@ func (p *printer) instruction(v Value, in *Inst) {
 		p.construct(v, in.Type, args)
 		return
 	}
+	if in.Op == Call {
+		p.site = p.CallSiteOf(f, v)
+	}
 	shown := *in
 	if in.Op != FCmp && p.ScalarKind(in.Type) != KindFloat {
 		shown.Flags &^= FastMath
@@ -46,7 +49,7 @@ func (p *printer) instruction(v Value, in *Inst) {
 		text += ", !dbg " + p.location(f.Loc(in.Loc))
 	}
 	p.line("  %s%s", when(in.Type != Void, "%"+p.values[v]+" = "), strings.TrimSpace(text))
-	p.token = 0
+	p.token, p.site = 0, CallSite{}
 }
 
 func (p *printer) operands(in *Inst, args []Value, constant bool) string {
@@ -108,9 +111,7 @@ func (p *printer) call(in *Inst, args []Value) string {
 		if p.Info(in.Elem()).Variadic {
 			result = in.Elem()
 		}
-		if f := p.FuncOf(args[0]); f != nil {
-			copy(attrs, f.ParamAttrs)
-		}
+		copy(attrs, p.site.ParamAttrs)
 		callee, args = p.value(args[0]), args[1:]
 	case CallIntrinsic:
 		callee = "@llvm." + in.Intrinsic().String()
@@ -129,7 +130,7 @@ func (p *printer) call(in *Inst, args []Value) string {
 	for i, arg := range args {
 		texts[i] = p.TypeName(p.TypeIn(p.f, arg)) + p.attrs(&attrs[i], false) + " " + p.value(arg)
 	}
-	text := fmt.Sprintf("%s %s(%s)", p.TypeName(result), callee, list(texts))
+	text := fmt.Sprintf("%s%s %s(%s)%s", p.beforeResult(p.site.Convention, &p.site.ResultAttrs), p.TypeName(result), callee, list(texts), p.attrs(&p.site.Attrs, true))
 	if p.token != 0 {
 		text += fmt.Sprintf(` [ "convergencectrl"(%s) ]`, p.typed(p.token))
 	}

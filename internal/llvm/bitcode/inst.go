@@ -286,14 +286,14 @@ func (p *parser) alloca(in *ir.Inst) {
 	p.args = append(p.args, p.valueByID(p.op(2)))
 }
 
+// Beside the convention, which starts at bit 1, a call's second operand has these.
+const (
+	callHasFastMath = 1 << 17
+)
+
 func (p *parser) callOperands(in *ir.Inst) {
-	const hasFastMath = 1 << 17
-	for _, group := range p.attrList(p.next()) {
-		if group.slot <= 2 { // the result, then the first two arguments
-			p.call.Argument(int(group.slot)-1, &group.Attrs)
-		}
-	}
-	if p.next()&hasFastMath != 0 {
+	attrs, bits := p.attrList(p.next()), p.next()
+	if bits&callHasFastMath != 0 {
 		in.Flags = fastMath(p.next())
 	}
 	signature := p.funcType(p.next())
@@ -310,5 +310,18 @@ func (p *parser) callOperands(in *ir.Inst) {
 	}
 	for p.at < len(p.ops) {
 		p.pushTyped()
+	}
+	if upgrade.NeedsSite(p.x, p.args[0], signature) {
+		p.call.Site = new(ir.CallSite)
+		if c := bits >> 1 & 0x3FF; c == uint64(ir.SPIRFunc) || c == uint64(ir.SPIRKernel) {
+			p.call.Site.Convention = ir.Convention(c)
+		}
+	}
+	for _, group := range attrs {
+		if group.slot < uint64(len(p.args)) { // the result, then the arguments
+			p.call.Argument(int(group.slot)-1, &group.Attrs)
+		} else if group.slot == functionSlot && p.call.Site != nil {
+			p.call.Site.Attrs = group.Attrs
+		}
 	}
 }

@@ -288,15 +288,13 @@ func (p *parser) variable(s *skeleton) {
 
 func align(logPlusOne uint64) ir.Align { return min(ir.Align(logPlusOne&63), ir.AlignOf(ir.MaxAlign)) }
 
-const spirKernel = 76
-
 func (p *parser) declaration(s *skeleton) {
 	space := uint64(p.layout.ProgramSpace)
 	if len(p.ops) > 18 {
 		space = p.ops[18]
 	}
 	f := p.x.NewFunc(p.global(space, p.op(5), p.op(9)), p.funcType(p.op(2)))
-	f.Kernel, f.Defined = p.op(3) == spirKernel, p.op(4) == 0
+	f.Kernel, f.SPIRFunc, f.Defined = p.op(3) == uint64(ir.SPIRKernel), p.op(3) == uint64(ir.SPIRFunc), p.op(4) == 0
 	for i, pointee := range p.types[p.op(2)].pointees {
 		if i == 0 {
 			f.ResultAttrs.Pointee = pointee

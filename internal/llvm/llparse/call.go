@@ -10,6 +10,7 @@ import (
 )
 
 func (p *parser) callOperands(in *ir.Inst) {
+	convention := p.convention()
 	var attrs ir.Attrs
 	p.attributesUntil(&attrs, startsType)
 	space := p.addressSpace(p.layout.ProgramSpace)
@@ -17,6 +18,9 @@ func (p *parser) callOperands(in *ir.Inst) {
 	undeclared := p.callee(space)
 
 	p.call = upgrade.Call{}
+	if upgrade.NeedsSite(p.x, p.values[0], signature) {
+		p.call.Site = &ir.CallSite{Convention: convention}
+	}
 	p.call.Argument(upgrade.Result, &attrs)
 	p.expect('(')
 	p.list(')', func() {
@@ -43,10 +47,32 @@ func (p *parser) callOperands(in *ir.Inst) {
 	if undeclared != "" {
 		p.values[0] = p.undeclared(undeclared, signature)
 	}
-	p.functionAttributes(&attrs, func(uint64) {})
+	attrs = ir.Attrs{}
+	p.functionAttributes(&attrs, func(number uint64) {
+		if p.call.Site != nil && p.groups[number] != nil {
+			attrs.Merge(p.groups[number])
+		}
+	})
+	if p.call.Site != nil {
+		p.call.Site.Attrs = attrs
+	}
 	if p.accept('[') {
 		p.list(']', p.bundle)
 	}
+}
+
+// convention reads SPIR's calling conventions, by name or by number. Others are skipped like attributes.
+func (p *parser) convention() ir.Convention {
+	switch {
+	case p.acceptWord("spir_func"):
+		return ir.SPIRFunc
+	case p.peek() != 's' && p.peek() != 'c':
+	case p.acceptWord("spir_kernel"), p.acceptWord("cc76"), p.acceptWord("cc 76"):
+		return ir.SPIRKernel
+	case p.acceptWord("cc75"), p.acceptWord("cc 75"):
+		return ir.SPIRFunc
+	}
+	return ir.CConvention
 }
 
 // signature is the type of the call being read. It is mostly the callee's, which saves interning it.

@@ -152,16 +152,13 @@ func (p *parser) globalAttachment(g *ir.Global) {
 	g.Attached = append(g.Attached, ir.Attachment{Kind: kind, Node: p.metadata()})
 }
 
-// spirKernel is the number of the calling convention.
-const spirKernel = "76"
-
 func (p *parser) function(defined bool) {
 	var head ir.Global
 	for !defined && p.peek() == '!' {
 		p.globalAttachment(&head)
 	}
 	p.qualifiers(&head)
-	kernel := p.acceptWord("spir_kernel") || p.acceptWord("cc"+spirKernel) || p.acceptWord("cc "+spirKernel)
+	convention := p.convention()
 	var resultAttrs ir.Attrs
 	p.attributesUntil(&resultAttrs, startsType)
 	result := p.typ()
@@ -175,7 +172,7 @@ func (p *parser) function(defined bool) {
 	p.qualifiers(&head)
 
 	f := p.x.NewFunc(p.defineGlobal(name, p.addressSpace(p.layout.ProgramSpace), &head), t)
-	f.Defined, f.Kernel, f.ResultAttrs = defined, kernel, resultAttrs
+	f.Defined, f.Kernel, f.SPIRFunc, f.ResultAttrs = defined, convention == ir.SPIRKernel, convention == ir.SPIRFunc, resultAttrs
 	copy(f.ParamAttrs, attrs)
 	p.x.AddFunc(f)
 	for {

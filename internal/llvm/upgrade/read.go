@@ -84,7 +84,9 @@ func RefuseInstruction(pos diag.Pos, name string) {
 // Call gathers what a call site says beside its operands.
 type Call struct {
 	// Token is the operand of a convergencectrl bundle.
-	Token   ir.Value
+	Token ir.Value
+	// Site is set for a call that NeedsSite.
+	Site    *ir.CallSite
 	aligns  [2]ir.Align
 	element ir.Type
 }
@@ -92,8 +94,22 @@ type Call struct {
 // Result is the index that Argument takes for the call's result.
 const Result = -1
 
+// NeedsSite reports whether a call may say more than its callee does.
+func NeedsSite(x *ir.Interner, callee ir.Value, signature ir.Type) bool {
+	if callee == 0 { // an undeclared intrinsic
+		return false
+	}
+	return x.FuncOf(callee) == nil || x.Info(signature).Variadic
+}
+
 // Argument notes the attributes of the argument at index i.
 func (c *Call) Argument(i int, attrs *ir.Attrs) {
+	if site := c.Site; site != nil && i == Result {
+		site.ResultAttrs = *attrs
+	} else if site != nil {
+		site.ParamAttrs = append(site.ParamAttrs, make([]ir.Attrs, max(0, i+1-len(site.ParamAttrs)))...)
+		site.ParamAttrs[i] = *attrs
+	}
 	if i != Result && i < len(c.aligns) {
 		c.aligns[i] = attrs.Align
 	}
@@ -109,6 +125,9 @@ func (c *Call) Finish(x *ir.Interner, f *ir.Func, in *ir.Inst, operands *[]ir.Va
 	}
 	callee := x.FuncOf((*operands)[0])
 	if callee == nil || callee.Intrinsic == 0 {
+		if c.Site != nil {
+			f.SetCallSite(ir.Value(len(f.Insts)), c.Site)
+		}
 		return true
 	}
 	id, args := callee.Intrinsic, slices.Delete(*operands, 0, 1)

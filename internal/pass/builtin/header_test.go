@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv"
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/test/testtool"
 )
 
@@ -18,6 +19,7 @@ const clang = "clang-22"
 
 var (
 	imported       = regexp.MustCompile(`"(_Z|printf)[^"]*" Import`)
+	declared       = regexp.MustCompile(`(?m)^declare .*@(_Z\w+)`)
 	motionType     = regexp.MustCompile(`(%\w+) = OpType(Avc|Vme)\w+INTEL.*`)
 	levelOfWrite   = regexp.MustCompile(`(OpImageWrite %\w+ %\w+ %\w+) Lod.*`)
 	extensionMacro = regexp.MustCompile(`\b(cl_(khr|ext|intel|amd|arm)_\w+|__opencl_c_\w+)`)
@@ -73,8 +75,17 @@ func TestEveryFunctionOfTheHeader(t *testing.T) {
 func checkCallers(t *testing.T, options, functions []string) {
 	source := testtool.TempFile(t, "callers.cl", []byte("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"+strings.Join(functions, "")))
 	input := testtool.Run(t, clang, append(options, "-emit-llvm", "-o", "-", source)...)
+	checkManglings(t, input)
 	checkModule(t, input, "all")
 	checkModule(t, input, "all", "SPV_KHR_untyped_pointers")
+}
+
+func checkManglings(t *testing.T, input string) {
+	for _, match := range declared.FindAllStringSubmatch(input, -1) {
+		if name, params, _ := abi.Demangle(match[1]); abi.Mangle(name, params...) != match[1] {
+			t.Errorf("%s comes back as %s", match[1], abi.Mangle(name, params...))
+		}
+	}
 }
 
 func checkModule(t *testing.T, input string, extensions ...string) {

@@ -1,0 +1,58 @@
+package ir
+
+// Convention is a calling convention, numbered as in bitcode. The readers take any other for C's.
+type Convention uint8
+
+const (
+	CConvention Convention = 0
+	SPIRFunc    Convention = 75
+	SPIRKernel  Convention = 76
+)
+
+func (f *Func) Convention() Convention {
+	switch {
+	case f.Kernel:
+		return SPIRKernel
+	case f.SPIRFunc:
+		return SPIRFunc
+	}
+	return CConvention
+}
+
+// CallSite is what a call says beside its operands. ParamAttrs may be shorter than the arguments.
+type CallSite struct {
+	Convention         Convention
+	Attrs, ResultAttrs Attrs
+	ParamAttrs         []Attrs
+}
+
+// SetCallSite describes a call that its callee does not: one through a pointer, or with variadic arguments.
+func (f *Func) SetCallSite(call Value, site *CallSite) {
+	if f.callSites == nil {
+		f.callSites = map[Value]*CallSite{}
+	}
+	f.callSites[call] = site
+}
+
+// CallSiteOf describes a Call. Most repeat what their callee says, and so take no memory.
+func (m *Module) CallSiteOf(f *Func, call Value) CallSite {
+	if site := f.callSites[call]; site != nil {
+		return *site
+	}
+	callee := m.FuncOf(m.Base(f.Operands(call)[0]))
+	if callee == nil {
+		return CallSite{}
+	}
+	const effects = ReadOnly | ReadNone | NoUnwind | WillReturn | Convergent
+	site := CallSite{Convention: callee.Convention(), Attrs: Attrs{Flags: callee.Attrs.Flags & effects}}
+	if f.Insts[call].Elem() == callee.Type {
+		site.ResultAttrs, site.ParamAttrs = callee.ResultAttrs, callee.ParamAttrs
+	}
+	return site
+}
+
+// Call calls a function by its declared type.
+func (b *Builder) Call(callee *Func, args ...Value) Value {
+	var few [8]Value
+	return b.Emit(Inst{Op: Call, Type: callee.Result, aux: uint32(callee.Type)}, append(append(few[:0], callee.Value), args...)...)
+}
