@@ -3,7 +3,6 @@ package llspv_test
 import (
 	"bytes"
 	"fmt"
-	"os/exec"
 	"testing"
 
 	"github.com/llspv/llspv"
@@ -19,11 +18,11 @@ func TestAssemblyGivesTheSameModule(t *testing.T) {
 			continue
 		}
 		compiled++
-		assembler := exec.Command(testtool.Need(t, "spirv-as"), "--preserve-numeric-ids", "-", "-o", "-",
-			"--target-env", fmt.Sprint("spv1.", module[minorVersionAt]))
-		assembler.Stdin = bytes.NewReader(compile(t, sample, llspv.Options{Flags: []string{"-g", "--spirv-tools-dis"}}))
-		if got, err := assembler.CombinedOutput(); err != nil {
-			t.Errorf("%v: %s\n%s", err, got, sample)
+		assembler := testtool.Command{Name: testtool.Need(t, "spirv-as"),
+			Args:  []string{"--preserve-numeric-ids", "-", "-o", "-", "--target-env", fmt.Sprint("spv1.", module[minorVersionAt])},
+			Stdin: compile(t, sample, llspv.Options{Flags: []string{"-g", "--spirv-tools-dis"}})}
+		if got, err := assembler.Output(); err != nil {
+			t.Errorf("%v\n%s", err, sample)
 		} else if !bytes.Equal(got[headerBytes:], module[headerBytes:]) {
 			t.Errorf("the modules differ for\n%s", sample)
 		}

@@ -4,8 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/llspv/llspv/internal/test/testtool"
 	"github.com/rogpeppe/go-internal/testscript"
@@ -25,8 +29,11 @@ func TestMain(m *testing.M) {
 //	check [-stderr] FILE [PREFIX]   the last exec's output must match FILE's CHECK lines; see testtool.Check
 func TestScript(t *testing.T) {
 	root := testtool.Root(t)
-	testscript.Run(t, testscript.Params{
-		Dir:                 root + "/testdata/script",
+	scripts, _ := filepath.Glob(filepath.Join(root, "testdata", "script", "*.txtar"))
+	if len(scripts) == 0 {
+		t.Fatal("there is no script")
+	}
+	params := testscript.Params{
 		RequireExplicitExec: true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"need": need, "validate": validate, "check": check,
@@ -37,7 +44,50 @@ func TestScript(t *testing.T) {
 			env.Setenv("ROOT", root)
 			return nil
 		},
-	})
+	}
+	for _, script := range scripts {
+		t.Run(strings.TrimSuffix(filepath.Base(script), ".txtar"), func(t *testing.T) {
+			t.Parallel()
+			runScript(oneScript{t}, params, script, testtool.Deadline)
+		})
+	}
+}
+
+// runScript gives a script a deadline of its own. If that passes, the log ends with the command that was running.
+func runScript(t testscript.T, params testscript.Params, script string, deadline time.Duration) {
+	params.Files, params.Deadline = []string{script}, time.Now().Add(deadline)
+	testscript.RunT(t, params)
+}
+
+// oneScript runs a script in the test that it is given, so that no wait for a turn counts against the deadline.
+type oneScript struct{ testing.TB }
+
+func (oneScript) Parallel()                              {}
+func (oneScript) Verbose() bool                          { return testing.Verbose() }
+func (s oneScript) Run(_ string, run func(testscript.T)) { run(s) }
+
+// failingScript keeps the log of a script that is meant to fail.
+type failingScript struct {
+	oneScript
+	log *strings.Builder
+}
+
+func (s failingScript) Log(args ...any) { fmt.Fprint(s.log, args...) }
+func (failingScript) FailNow()          { runtime.Goexit() }
+
+func (s failingScript) Run(_ string, run func(testscript.T)) {
+	var done sync.WaitGroup
+	done.Go(func() { run(s) })
+	done.Wait()
+}
+
+func TestAScriptThatHangsIsStoppedAndItsToolNamed(t *testing.T) {
+	testtool.Need(t, "sleep")
+	var log strings.Builder
+	runScript(failingScript{oneScript{t}, &log}, testscript.Params{}, testtool.TempFile(t, "hang.txtar", []byte("exec sleep 60\n")), time.Second/2)
+	if !strings.Contains(log.String(), "> exec sleep 60") || !strings.Contains(log.String(), "timed out") {
+		t.Errorf("the log is\n%s", &log)
+	}
 }
 
 type testKey struct{}
@@ -61,11 +111,8 @@ func validate(ts *testscript.TestScript, negated bool, args []string) {
 		args = append([]string{"--target-env"}, args...)
 	}
 	// Not ts.Exec, which would replace the output that a later check reads.
-	validator := exec.Command(testtool.Need(testOf(ts), "spirv-val"), args...)
-	validator.Dir = ts.MkAbs(".")
-	if output, err := validator.CombinedOutput(); err != nil {
-		ts.Fatalf("%v\n%s", err, output)
-	}
+	_, err := testtool.Command{Name: testtool.Need(testOf(ts), "spirv-val"), Args: args, Dir: ts.MkAbs(".")}.Output()
+	ts.Check(err)
 }
 
 func check(ts *testscript.TestScript, negated bool, args []string) {
@@ -87,22 +134,22 @@ func check(ts *testscript.TestScript, negated bool, args []string) {
 // hostCommand builds an example's host program when a script first needs it.
 func hostCommand(api, source, scratch, library string) func(*testscript.TestScript, bool, []string) {
 	host := scratch + "/run"
-	build := sync.OnceValues(exec.Command("cc", source, "-o", host, library).CombinedOutput)
+	build := sync.OnceValues(testtool.Command{Name: "cc", Args: []string{source, "-o", host, library}}.Output)
 	return func(ts *testscript.TestScript, negated bool, args []string) {
 		if negated {
 			ts.Fatalf("a run on %s cannot be negated", api)
 		}
-		if output, err := build(); err != nil {
-			testtool.Missing(testOf(ts), fmt.Sprintf("a C compiler with %s's headers and loader (%v: %s)", api, err, output))
+		if _, err := build(); err != nil {
+			testtool.Missing(testOf(ts), fmt.Sprintf("a C compiler with %s's headers and loader (%v)", api, err))
 		}
-		run := exec.Command(host, args...)
-		run.Dir, run.Stdout, run.Stderr = ts.MkAbs("."), ts.Stdout(), ts.Stderr()
 		const noDevice = 2
 		var exit *exec.ExitError
-		err := run.Run()
+		output, err := testtool.Command{Name: host, Args: args, Dir: ts.MkAbs(".")}.Output()
 		if errors.As(err, &exit) && exit.ExitCode() == noDevice {
 			testtool.Missing(testOf(ts), "a device for "+api+" that reads SPIR-V")
 		}
+		ts.Check(err)
+		_, err = ts.Stdout().Write(output)
 		ts.Check(err)
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -14,15 +13,9 @@ import (
 )
 
 func TestWASIGivesTheSameBytes(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds the command for WASI")
-	}
+	testtool.NeedAllBuilds(t)
 	scratch, examples := t.TempDir(), filepath.Join(testtool.Root(t), "examples", "opencl")
-	build := exec.Command("go", "build", "-o", filepath.Join(scratch, "llspv.wasm"), ".")
-	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	testtool.GoBuild(t, []string{"GOOS=wasip1", "GOARCH=wasm"}, "-o", filepath.Join(scratch, "llspv.wasm"), ".")
 
 	// The interpreter is done before the compiler would have translated the program.
 	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())

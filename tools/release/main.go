@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/llspv/llspv"
@@ -25,12 +26,15 @@ func main() {
 	output := flag.String("o", "dist", "the `directory` that gets the files")
 	platforms := flag.String("platforms", allPlatforms, "the `list` to build for")
 	flag.Parse()
-	if err := release(*output, strings.Split(*platforms, ",")); err != nil {
+	if err := release(*output, strings.Split(*platforms, ","), build); err != nil {
 		log.Fatal("release: ", err)
 	}
 }
 
-func release(output string, platforms []string) error {
+// builder compiles the command for a platform.
+type builder func(system, arch string) (file, error)
+
+func release(output string, platforms []string, build builder) error {
 	documents, err := readDocuments()
 	if err != nil {
 		return err
@@ -40,7 +44,7 @@ func release(output string, platforms []string) error {
 	}
 	var sums strings.Builder
 	for _, platform := range platforms {
-		packages, err := buildPackages(platform, documents)
+		packages, err := buildPackages(platform, documents, build)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
@@ -72,7 +76,7 @@ func readDocuments() (documents []file, err error) {
 	return documents, nil
 }
 
-func buildPackages(platform string, documents []file) ([]file, error) {
+func buildPackages(platform string, documents []file, build builder) ([]file, error) {
 	system, arch, _ := strings.Cut(platform, "/")
 	program, err := build(system, arch)
 	if err != nil {
@@ -93,6 +97,10 @@ func buildPackages(platform string, documents []file) ([]file, error) {
 	return packages, nil
 }
 
+func buildSettings(system, arch string) (env, flags []string) {
+	return []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch}, []string{"-trimpath", "-ldflags=-s -w"}
+}
+
 func build(system, arch string) (file, error) {
 	scratch, err := os.MkdirTemp("", "llspv-release")
 	if err != nil {
@@ -101,8 +109,9 @@ func build(system, arch string) (file, error) {
 	defer os.RemoveAll(scratch)
 	name := "llspv" + map[string]string{"windows": ".exe", "wasip1": ".wasm"}[system]
 	path := filepath.Join(scratch, name)
-	compiler := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", path, "./cmd/llspv")
-	compiler.Env, compiler.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
+	env, flags := buildSettings(system, arch)
+	compiler := exec.Command("go", slices.Concat([]string{"build"}, flags, []string{"-o", path, "./cmd/llspv"})...)
+	compiler.Env, compiler.Stderr = append(os.Environ(), env...), os.Stderr
 	if err := compiler.Run(); err != nil {
 		return file{}, err
 	}

@@ -4,6 +4,8 @@ import (
 	"archive/zip"
 	"bytes"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -20,7 +22,7 @@ func TestPackagesInstallAndCompileTheExample(t *testing.T) {
 	testtool.Need(t, "dpkg-deb")
 	dist := t.TempDir()
 	t.Chdir(testtool.Root(t))
-	if err := release(dist, []string{"linux/" + runtime.GOARCH}); err != nil {
+	if err := release(dist, []string{"linux/" + runtime.GOARCH}, builderFor(t)); err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir(dist)
@@ -40,6 +42,20 @@ func TestPackagesInstallAndCompileTheExample(t *testing.T) {
 		folder + "/llspv":                      folder,
 	} {
 		testtool.Validate(t, []byte(testtool.Run(t, program, "-filetype=obj", documents+"/examples/opencl/sigmoid.ll", "-o", "-")))
+	}
+}
+
+// builderFor spares a second compile of everything, with the release's flags, unless all builds are asked for.
+func builderFor(t *testing.T) builder {
+	return func(system, arch string) (file, error) {
+		env, flags := []string(nil), []string{"-ldflags=-s -w"}
+		if testtool.AllBuilds() {
+			env, flags = buildSettings(system, arch)
+		}
+		path := filepath.Join(t.TempDir(), "llspv")
+		testtool.GoBuild(t, env, append(flags, "-o", path, "./cmd/llspv")...)
+		data, err := os.ReadFile(path)
+		return file{path: "llspv", data: data, executable: true}, err
 	}
 }
 

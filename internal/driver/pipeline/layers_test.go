@@ -1,9 +1,10 @@
 package pipeline_test
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/llspv/llspv/internal/test/testtool"
 )
 
 const internal = "github.com/llspv/llspv/internal/"
@@ -12,15 +13,15 @@ const internal = "github.com/llspv/llspv/internal/"
 var layers = map[string]int{"base": 0, "spirv": 1, "ir": 2, "target": 3, "abi": 3, "llvm": 4, "spv": 4, "pass": 4, "driver": 5, "test": 6}
 
 func TestImportsGoDown(t *testing.T) {
-	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, internal+"...").Output()
-	if err != nil || len(listing) == 0 {
-		t.Fatal("go list:", err)
+	listing := testtool.Run(t, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, internal+"...")
+	if listing == "" {
+		t.Fatal("go list finds no package")
 	}
 	folder := func(path string) string {
 		name, _, _ := strings.Cut(strings.TrimPrefix(path, internal), "/")
 		return name
 	}
-	for line := range strings.Lines(string(listing)) {
+	for line := range strings.Lines(listing) {
 		paths := strings.Fields(line)
 		own := folder(paths[0])
 		if _, listed := layers[own]; !listed {

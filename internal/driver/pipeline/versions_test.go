@@ -3,6 +3,7 @@ package pipeline_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -81,11 +82,11 @@ func TestSamplesAsBitcode(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, sample := range testtool.Samples(t) {
-		assembler := exec.Command(testtool.Need(t, "llvm-as-22"))
-		assembler.Stdin = bytes.NewReader(sample)
-		bitcode, err := assembler.Output()
-		if err != nil {
+		bitcode, err := testtool.Command{Name: testtool.Need(t, "llvm-as-22"), Stdin: sample}.Output()
+		if errors.As(err, new(*exec.ExitError)) {
 			continue // it is invalid on purpose, or of another version
+		} else if err != nil {
+			t.Fatal(err)
 		}
 		assembled++
 		want, wantFailure := compile(t, convert(t, "llvm-dis-22", bitcode), options)

@@ -20,7 +20,8 @@ func (s shape) String() string { return s.of(fmt.Sprint("i", s.bits)) }
 // stored has whole bytes, so that no bit in memory is unspecified.
 func (s shape) stored() shape { return shape{s.lanes, (s.bits + 7) &^ 7} }
 
-// inWords has whole words. A shader stores anything less with atomics, which lavapipe is very slow to compile.
+// inWords has whole words. One access to less makes a shader access the whole buffer in bytes,
+// which lavapipe is very slow to compile.
 func (s shape) inWords() shape { return shape{s.lanes, (s.bits + 31) &^ 31} }
 
 func (s shape) constant(n int) string {
@@ -109,7 +110,7 @@ func integerCases(s shape) (bodies []string) {
 			bodies = append(bodies, s.apply(code))
 		}
 	}
-	return append(bodies, s.unalignedCopy())
+	return bodies
 }
 
 // unalignedCopy is a body with the accesses that apply avoids: at odd addresses, and to parts of words.
@@ -166,13 +167,15 @@ func atomicCases(s shape) (bodies []string) {
 }
 
 func memoryCases() (bodies []string) {
-	const buffers = "%l = and T %a, 31; %p = getelementptr i8, ptr addrspace(1) %out, i64 16; %q = getelementptr i8, ptr addrspace(1) %p, T %n; " +
-		"call void @llvm.memcpy(ptr addrspace(1) %p, ptr addrspace(1) %in, i64 64, i1 false); %r = add T %a, 0; "
+	// The length is 64, but a loop is far less code for a driver than 64 stores.
+	const buffers = "%none = xor T %a, %a; %whole = add T %none, 64; %l = and T %a, 31; %p = getelementptr i8, ptr addrspace(1) %out, i64 16; %q = getelementptr i8, ptr addrspace(1) %p, T %n; " +
+		"call void @llvm.memcpy(ptr addrspace(1) %p, ptr addrspace(1) %in, T %whole, i1 false); %r = add T %a, 0; "
 	const mask = "%k = trunc T %b to i4; %m = bitcast i4 %k to <4 x i1>; %v = load <4 x i16>, ptr addrspace(1) %pc, align 1; "
 	for _, code := range []string{
 		"call void @llvm.memmove(ptr addrspace(1) %p, ptr addrspace(1) %q, T %l, i1 false)",
 		"call void @llvm.memmove(ptr addrspace(1) %q, ptr addrspace(1) %p, T %l, i1 false)",
 		"call void @llvm.memmove(ptr addrspace(1) %q, ptr addrspace(1) %p, T 13, i1 false)",
+		"call void @llvm.memcpy(ptr addrspace(1) %q, ptr addrspace(1) %pb, i64 11, i1 false)",
 		"%v = trunc T %b to i8; call void @llvm.memset(ptr addrspace(1) %q, i8 %v, T %l, i1 false)",
 		"call void @llvm.memset(ptr addrspace(1) %q, i8 7, T 21, i1 false)",
 		mask + "call void @llvm.masked.store.v4i16.p1(<4 x i16> %v, ptr addrspace(1) align 1 %q, <4 x i1> %m)",

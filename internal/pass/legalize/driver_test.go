@@ -42,19 +42,19 @@ func inputs() []byte {
 
 func functions(bodies []string) (module string) {
 	for i, body := range bodies {
-		module += fmt.Sprintf("define void @f%d(ptr addrspace(1) %%in, ptr addrspace(1) %%out) {\n%sret void\n}\n", i, body)
+		module += fmt.Sprintf("define void @f%d(ptr addrspace(1) %%in, ptr addrspace(1) %%out) noinline {\n%sret void\n}\n", i, body)
 	}
 	return module
 }
 
-func globalBuffers() string {
+func globalBuffers(functions int) string {
 	var data strings.Builder
 	for _, b := range inputs() {
 		fmt.Fprintf(&data, `\%02X`, b)
 	}
 	return fmt.Sprintf(`@inputs = internal addrspace(1) constant [%d x i8] c"%s", align 64
 @outputs = internal addrspace(1) global [%d x i8] zeroinitializer, align 64
-`, inputCount*inputBytes, data.String(), inputCount*outputBytes)
+`, inputCount*inputBytes, data.String(), functions*inputCount*outputBytes)
 }
 
 // tryAll defines @all, which gives one input to each function, and stores a hash of what that writes as a
@@ -66,19 +66,28 @@ func tryAll(functions int, t string) string {
 	}
 	var calls strings.Builder
 	for i := range functions {
-		fmt.Fprintf(&calls, `call void @f%[1]d(ptr addrspace(1) %%in, ptr addrspace(1) %%out)
-%%slot%[1]d = getelementptr [%[2]d x i32], ptr addrspace(1) %%hashes, i32 %[1]d, i32 %%input
-call void @take(ptr addrspace(1) %%out, ptr addrspace(1) %%slot%[1]d)
-`, i, inputCount)
+		fmt.Fprintf(&calls, `%%out%[1]d = getelementptr [%[2]d x [%[3]d x i8]], ptr addrspace(1) %%outputs, i32 %[1]d, i32 %%input
+call void @f%[1]d(ptr addrspace(1) %%in, ptr addrspace(1) %%out%[1]d)
+`, i, inputCount, outputBytes)
 	}
 	return fmt.Sprintf(`
 define internal void @all(i32 %%input, ptr addrspace(1) %%inputs, ptr addrspace(1) %%outputs, ptr addrspace(1) %%hashes) {
-  %%in = getelementptr [%d x i8], ptr addrspace(1) %%inputs, i32 %%input
-  %%out = getelementptr [%d x i8], ptr addrspace(1) %%outputs, i32 %%input
-  %s
+entry:
+  %%in = getelementptr [%[1]d x i8], ptr addrspace(1) %%inputs, i32 %%input
+  %[3]s
+  br label %%take
+take:
+  %%function = phi i32 [0, %%entry], [%%next, %%take]
+  %%out = getelementptr [%[6]d x [%[2]d x i8]], ptr addrspace(1) %%outputs, i32 %%function, i32 %%input
+  %%slot = getelementptr [%[6]d x i32], ptr addrspace(1) %%hashes, i32 %%function, i32 %%input
+  call void @take(ptr addrspace(1) %%out, ptr addrspace(1) %%slot)
+  %%next = add i32 %%function, 1
+  %%more = icmp ult i32 %%next, %[7]d
+  br i1 %%more, label %%take, label %%done
+done:
   ret void
 }
-define internal void @take(ptr addrspace(1) %%out, ptr addrspace(1) %%slot) {
+define internal void @take(ptr addrspace(1) %%out, ptr addrspace(1) %%slot) noinline {
 entry:
   br label %%word
 word:
@@ -86,7 +95,6 @@ word:
   %%before = phi i32 [0, %%entry], [%%hash, %%word]
   %%p = getelementptr i8, ptr addrspace(1) %%out, i32 %%i
   %%w = load i32, ptr addrspace(1) %%p
-  store i32 0, ptr addrspace(1) %%p
   %%mixed = xor i32 %%before, %%w
   %%spread = mul i32 %%mixed, 16777619
   %%hash = call i32 @llvm.fshl(i32 %%spread, i32 %%spread, i32 13)
@@ -99,26 +107,33 @@ done:
   store %[5]s %%number, ptr addrspace(1) %%slot
   ret void
 }
-`, inputBytes, outputBytes, calls.String(), convert, t)
+`, inputBytes, outputBytes, calls.String(), convert, t, inputCount, functions)
+}
+
+// eachInput ends the block "entry" with a loop that calls @all, and starts the block "tried".
+func eachInput(inputs, outputs, hashes string) string {
+	return fmt.Sprintf(`  br label %%try
+try:
+  %%input = phi i32 [0, %%entry], [%%following, %%try]
+  call void @all(i32 %%input, ptr addrspace(1) %s, ptr addrspace(1) %s, ptr addrspace(1) %s)
+  %%following = add i32 %%input, 1
+  %%again = icmp ult i32 %%following, %d
+  br i1 %%again, label %%try, label %%tried
+tried:
+`, inputs, outputs, hashes, inputCount)
 }
 
 // nativeDriver is a main that prints the hashes, by function and then by input.
 func nativeDriver(functions int) string {
-	return tryAll(functions, "i32") + globalBuffers() + fmt.Sprintf(`
+	return tryAll(functions, "i32") + globalBuffers(functions) + fmt.Sprintf(`
 @hashes = addrspace(1) global [%[1]d x i32] zeroinitializer
 @format = constant [4 x i8] c"%%d\0A\00"
 declare i32 @printf(ptr, ...)
 define i32 @main() {
 entry:
-  br label %%try
-try:
-  %%input = phi i32 [0, %%entry], [%%tried, %%try]
-  call void @all(i32 %%input, ptr addrspace(1) @inputs, ptr addrspace(1) @outputs, ptr addrspace(1) @hashes)
-  %%tried = add i32 %%input, 1
-  %%again = icmp ult i32 %%tried, %[2]d
-  br i1 %%again, label %%try, label %%print
+%[2]s  br label %%print
 print:
-  %%i = phi i32 [0, %%try], [%%printed, %%print]
+  %%i = phi i32 [0, %%tried], [%%printed, %%print]
   %%p = getelementptr i32, ptr addrspace(1) @hashes, i32 %%i
   %%hash = load i32, ptr addrspace(1) %%p
   call i32 (ptr, ...) @printf(ptr @format, i32 %%hash)
@@ -127,5 +142,5 @@ print:
   br i1 %%more, label %%print, label %%end
 end:
   ret i32 0
-}`, functions*inputCount, inputCount)
+}`, functions*inputCount, eachInput("@inputs", "@outputs", "@hashes"))
 }

@@ -10,13 +10,13 @@ import (
 type equivalent struct{ code, reference string }
 
 func TestEquivalents(t *testing.T) {
-	d := newDevices(t)
+	var groups []group
 	check := func(name string, wrap func(code string) string, list []equivalent) {
 		var bodies, references []string
 		for _, e := range list {
 			bodies, references = append(bodies, wrap(e.code)), append(references, wrap(e.reference))
 		}
-		t.Run(name, func(t *testing.T) { d.check(t, bodies, references) })
+		groups = append(groups, group{name, bodies, references})
 	}
 	for _, s := range []shape{{0, 32}, {2, 16}, {3, 64}} {
 		check("bits of "+s.String(), s.apply, bitEquivalents(s))
@@ -28,6 +28,7 @@ func TestEquivalents(t *testing.T) {
 			check(s.of(float), func(code string) string { return s.onSmallFloats(float, code) }, floatEquivalents(s, float))
 		}
 	}
+	checkOnDevices(t, groups)
 }
 
 func bitEquivalents(s shape) []equivalent {

@@ -16,7 +16,7 @@ func TestIntegers(t *testing.T) {
 		{1, 32}, {3, 1}, {5, 8}, {2, 13}, {2, 80}} {
 		t.Run(s.String(), func(t *testing.T) {
 			t.Parallel()
-			checkPasses(t, integerCases(s))
+			checkPasses(t, append(integerCases(s), s.unalignedCopy()))
 		})
 	}
 }
@@ -41,7 +41,9 @@ func checkPasses(t *testing.T, bodies []string) {
 	module := "target triple = \"spirv64\"\n" + functions(bodies)
 	var log, words bytes.Buffer
 	passes := pipeline.PassNames()
-	options := pipeline.Options{Log: &log, VerifyEach: true, PrintAfter: passes[slices.Index(passes, "verify") : slices.Index(passes, "forms")+1]}
+	passes = passes[slices.Index(passes, "verify") : slices.Index(passes, "forms")+1]
+	// The pass over the globals may come before any body is read.
+	options := pipeline.Options{Log: &log, VerifyEach: true, PrintAfter: slices.DeleteFunc(passes, func(name string) bool { return name == "globals" })}
 	compiled, err := pipeline.Compile(t.Context(), []byte(module), &options)
 	if err != nil {
 		t.Fatalf("in %s: %s\n%s", err.Function, err.Message, err.Hint)

@@ -227,13 +227,18 @@ func (n *nest) statement(in exits, depth int) {
 
 var tokenText = regexp.MustCompile(`(?m)^.*anchor\(\)$| \[ "convergencectrl".*$`)
 
-// runnable is a module with a main that prints what f0 gives for a few seeds.
+// runnable is a module with a main that prints what each named function gives for a few seeds.
 // It has no tokens, as LLVM refuses most of those that graph writes.
-func runnable(module string) string {
+func runnable(module string, names []string) string {
 	text := tokenText.ReplaceAllString(module, "") +
-		"declare i32 @printf(ptr, ...)\n@format = constant [4 x i8] c\"%x\\0A\\00\"\ndefine i32 @main() {\n"
-	for seed := range 4 {
-		text += fmt.Sprintf("  %%r%d = call i32 @f0(i32 %[1]d)\n  call i32 (ptr, ...) @printf(ptr @format, i32 %%r%[1]d)\n", seed)
+		"declare i32 @printf(ptr, ...)\n@format = constant [13 x i8] c\"%x %x %x %x\\0A\\00\"\ndefine i32 @main() {\n"
+	for _, name := range names {
+		results := ""
+		for seed := range 4 {
+			text += fmt.Sprintf("  %%%s.%d = call i32 @%[1]s(i32 %[2]d)\n", name, seed)
+			results += fmt.Sprintf(", i32 %%%s.%d", name, seed)
+		}
+		text += "  call i32 (ptr, ...) @printf(ptr @format" + results + ")\n"
 	}
 	return text + "  ret i32 0\n}\n"
 }

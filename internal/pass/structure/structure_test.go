@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,35 +21,60 @@ var (
 	maxBlocks = flag.Int("blocks", 100, "the most blocks in a random graph")
 )
 
-// eachGraph makes modules with a function f0 of up to maxBlocks blocks, half of them small.
-func eachGraph(t *testing.T, generate func(name string, seed uint64, blocks int) string, check func(t *testing.T, module string)) {
-	for seed := range *graphs {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+// checkGraphs makes functions of up to maxBlocks blocks, half of them small, and structures them. Each must
+// take the same paths as before, and compile to a valid module. One run of lli tries a batch of them.
+func checkGraphs(t *testing.T, generate func(name string, seed uint64, blocks int) string, mayGuard bool) {
+	const batch = 25
+	for first := 0; first < *graphs; first += batch {
+		t.Run(fmt.Sprint(first), func(t *testing.T) {
 			t.Parallel()
-			check(t, prelude+generate("f0", uint64(seed), 2+seed*37%[]int{*maxBlocks - 1, 23}[seed%2])+hints)
+			var names []string
+			module := prelude + hints
+			for seed := first; seed < min(first+batch, *graphs); seed++ {
+				name := fmt.Sprint("f", seed)
+				function := generate(name, uint64(seed), 2+seed*37%[]int{*maxBlocks - 1, 23}[seed%2])
+				t.Run(name, func(t *testing.T) { checkValid(t, prelude+function+hints+fmt.Sprintf(entry, name)) })
+				names, module = append(names, name), module+function
+			}
+			printed := structuredText(t, module)
+			if !mayGuard && strings.Contains(printed, "icmp eq") {
+				t.Errorf("there is a guard in %s", printed)
+			}
+			before, after := traces(t, module, names), traces(t, printed, names)
+			for i, name := range names {
+				if before[i] != after[i] {
+					t.Errorf("the traces of %s were %s, and are %s", name, before[i], after[i])
+				}
+			}
 		})
 	}
 }
 
 const entry = `define void @main() convergent "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
-  call i32 @f0(i32 0)
+  call i32 @%s(i32 0)
   ret void
 }`
 
-// checkMeaning structures a module, and returns the result. Its function must take the same paths
-// as before, and the module must compile to a valid one.
-func checkMeaning(t *testing.T, module string) string {
+func structuredText(t *testing.T, module string) string {
 	b := lli.Read(t, module)
 	lli.Each(t, b, mem2reg.Promote)
 	lli.Each(t, b, structure.Run)
-	printed := b.Print()
-	before, after := lli.Run(t, runnable(module), "-force-interpreter"), lli.Run(t, runnable(printed), "-force-interpreter")
-	if strings.Count(before, "\n") != 4 || before != after {
-		t.Fatalf("the traces were %q, and are %q", before, after)
+	return b.Print()
+}
+
+// traces has a line for each of the named functions.
+func traces(t *testing.T, module string, names []string) []string {
+	lines := slices.Collect(strings.Lines(lli.Run(t, runnable(module, names), "-force-interpreter")))
+	if len(lines) != len(names) {
+		t.Fatalf("%d functions give the traces %q", len(names), lines)
 	}
+	return lines
+}
+
+func checkValid(t *testing.T, module string) {
 	var options pipeline.Options
 	options.StripNames = true // spirv-val takes seconds to tell equal names apart
-	binary, err := pipeline.Compile(context.Background(), []byte(module+entry), &options)
+	binary, err := pipeline.Compile(context.Background(), []byte(module), &options)
 	if err != nil {
 		t.Fatalf("in %s: %s\n%s", err.Function, err.Message, err.Hint)
 	}
@@ -56,24 +82,15 @@ func checkMeaning(t *testing.T, module string) string {
 	if _, err := binary.WriteTo(&words); err != nil {
 		t.Fatal(err)
 	}
-	if words.Len() < len(printed)/16 {
+	if words.Len() < len(structuredText(t, module))/16 {
 		t.Fatalf("a module of %d bytes cannot hold these functions", words.Len())
 	}
 	testtool.Validate(t, words.Bytes(), "--target-env", "vulkan1.3")
-	return printed
 }
 
-func TestRandomGraphs(t *testing.T) {
-	eachGraph(t, graph, func(t *testing.T, module string) { checkMeaning(t, module) })
-}
+func TestRandomGraphs(t *testing.T) { checkGraphs(t, graph, true) }
 
-func TestStructuredInputNeedsNoGuard(t *testing.T) {
-	eachGraph(t, structured, func(t *testing.T, module string) {
-		if printed := checkMeaning(t, module); strings.Contains(printed, "icmp eq") {
-			t.Errorf("there is a guard in %s", printed)
-		}
-	})
-}
+func TestStructuredInputNeedsNoGuard(t *testing.T) { checkGraphs(t, structured, false) }
 
 func BenchmarkRun(b *testing.B) {
 	for _, kind := range []struct {

@@ -4,6 +4,7 @@ package lli
 
 import (
 	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/llspv/llspv/internal/base/diag"
@@ -63,5 +64,6 @@ var targetLine = regexp.MustCompile(`(?m)^target (triple|datalayout) .*$`)
 func Run(t testing.TB, module string, flags ...string) string {
 	t.Helper()
 	path := testtool.TempFile(t, "module.ll", []byte(targetLine.ReplaceAllString(module, "")))
-	return testtool.Run(t, "lli-22", append(flags, path)...)
+	// MCJIT compiles for a generic processor. The default takes the host's, and for some of those LLVM never ends.
+	return testtool.Run(t, "lli-22", slices.Concat([]string{"-jit-kind=mcjit"}, flags, []string{path})...)
 }

@@ -2,8 +2,6 @@
 package testtool
 
 import (
-	"bytes"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,34 +33,15 @@ func Need(t T, name string) string {
 	return path
 }
 
-// Run returns the standard output of a program that must succeed.
-func Run(t testing.TB, name string, args ...string) string {
-	t.Helper()
-	out, err := output(exec.Command(Need(t, name), args...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return out
-}
+// AllBuilds reports whether tests may compile the project and the standard library anew, for another
+// platform or kind of linking. Each such build takes half a minute, so tools/check asks for them.
+func AllBuilds() bool { return os.Getenv("LLSPV_ALL_BUILDS") != "" }
 
-// Validate fails the test unless spirv-val, with these flags, accepts the module.
-func Validate(t testing.TB, module []byte, flags ...string) {
-	t.Helper()
-	validator := exec.Command(Need(t, "spirv-val"), append([]string{"-"}, flags...)...)
-	validator.Stdin = bytes.NewReader(module)
-	if _, err := output(validator); err != nil {
-		t.Fatal(err)
+// NeedAllBuilds skips the test unless AllBuilds holds.
+func NeedAllBuilds(t T) {
+	if !AllBuilds() {
+		t.Skip("it needs a build of its own; set LLSPV_ALL_BUILDS=1, as tools/check does")
 	}
-}
-
-func output(command *exec.Cmd) (string, error) {
-	var stderr strings.Builder
-	command.Stderr = &stderr
-	out, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("%v: %w\n%s%s", command, err, out, &stderr)
-	}
-	return string(out), nil
 }
 
 // TempFile returns the path of a file with this name and content, which lasts as long as the test.
