@@ -120,6 +120,18 @@ func friendlyHandle(x *ir.Interner, base, parameters string) ir.Type {
 	return x.Target(TypePrefix+base, types, ints...)
 }
 
+// DeclaredBy is the instruction that a target type is named after, or zero.
+func DeclaredBy(m *ir.Module, t ir.Type) spirv.Op {
+	name, ok := strings.CutPrefix(m.Info(t).Name, TypePrefix)
+	if !ok || m.Kind(t) != ir.KindTarget {
+		return 0
+	}
+	if info := spirv.Core.Lookup("Type" + name); info != nil && info.Op.IsHandleType() {
+		return info.Op
+	}
+	return 0
+}
+
 // AVCType is the type that OpenCL C calls intel_sub_group_avc_<name>_t, or zero.
 func AVCType(x *ir.Interner, name string) ir.Type {
 	name = "Avc" + Camel(name) + "INTEL"

@@ -23,8 +23,9 @@ type Image struct {
 	Sampled                      ir.Type
 	Dim                          uint32
 	Depth, Arrayed, Multisampled bool
-	// Fetched is an image of a shader that is read through samplers and fetches, not as storage.
-	Fetched, Signed bool
+	// Fetched is an image of a shader that is read through samplers and fetches, and Stored one that is storage.
+	Fetched, Stored, Signed bool
+	Format                  spirv.Format
 }
 
 // ImageOf describes t, if it is an image type.
@@ -35,7 +36,8 @@ func ImageOf(m *ir.Module, t ir.Type) (Image, bool) {
 		return Image{}, false
 	}
 	p := info.Ints
-	return Image{info.Fields[0], p[imageDim], p[imageDepth] == 1, p[imageArrayed] != 0, p[imageMultisampled] != 0, p[imageSampled] == 1, signed}, true
+	return Image{info.Fields[0], p[imageDim], p[imageDepth] == 1, p[imageArrayed] != 0, p[imageMultisampled] != 0, p[imageSampled] == 1, p[imageSampled] == 2, signed,
+		spirv.Format(p[imageFormat])}, true
 }
 
 // Axes is the number of coordinates, without the layer.

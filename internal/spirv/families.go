@@ -37,6 +37,38 @@ func (op Op) IsArbitraryPrecision() bool {
 	return op.in(OpArbitraryFloatSinCosPiALTERA, OpFixedExpALTERA)
 }
 
+// The families of instructions that read an image.
+func (op Op) IsSparse() bool {
+	return op.in(OpImageSparseSampleImplicitLod, OpImageSparseDrefGather) || op == OpImageSparseRead
+}
+func (op Op) samples() bool {
+	return op.dense().in(OpImageSampleImplicitLod, OpImageSampleProjDrefExplicitLod)
+}
+func (op Op) Gathers() bool { return op.dense().in(OpImageGather, OpImageDrefGather) }
+func (op Op) Projects() bool {
+	return op.dense().in(OpImageSampleProjImplicitLod, OpImageSampleProjDrefExplicitLod)
+}
+
+// The samples come in pairs, implicit and explicit, and every second pair compares.
+func (op Op) DerivesLevel() bool { return op.samples() && (op.dense()-OpImageSampleImplicitLod)&1 == 0 }
+func (op Op) NamesLevel() bool   { return op.samples() && !op.DerivesLevel() }
+func (op Op) ComparesDepth() bool {
+	return op.samples() && (op.dense()-OpImageSampleImplicitLod)&2 != 0 || op.dense() == OpImageDrefGather
+}
+
+// TakesSampledImage reports whether the first operand is a sampled image.
+func (op Op) TakesSampledImage() bool {
+	return op.samples() || op.Gathers() || op == OpImage || op == OpImageQueryLod
+}
+
+// dense is the instruction that does the same as a sparse one, without telling what is resident.
+func (op Op) dense() Op {
+	if op.in(OpImageSparseSampleImplicitLod, OpImageSparseDrefGather) {
+		return op - OpImageSparseSampleImplicitLod + OpImageSampleImplicitLod
+	}
+	return op
+}
+
 // The families of OpenCL.std. IsMath leaves out the half_ and native_ functions.
 func (op Op) IsMath() bool             { return op.in(CLAcos, CLTrunc) }
 func (op Op) IsFloatFunction() bool    { return op.in(CLAcos, CLFastNormalize) }

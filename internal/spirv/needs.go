@@ -58,10 +58,10 @@ func (c Capability) implies(other Capability) bool {
 	return c == other || slices.ContainsFunc(c.needs().Capabilities, func(next Capability) bool { return next.implies(other) })
 }
 
-// foreign reports whether c would make a kernel module a shader module, or the other way round.
+// foreign reports whether c would make a kernel module a shader module, or is none of Vulkan's.
 func (env *Env) foreign(c Capability) bool {
 	if env.IsVulkan() {
-		return c.implies(CapKernel)
+		return !c.inVulkan()
 	}
 	return c.implies(CapShader)
 }
@@ -118,6 +118,9 @@ func (d *demands) requireCapability(c Capability, what string) {
 	if d.env.IsVulkan() && c.implies(CapKernel) {
 		diag.Refuse(0, "%s is for OpenCL kernels, and has no form in a shader", what)
 	}
+	if d.env.IsVulkan() && !c.inVulkan() {
+		diag.Refuse(0, "%s needs the capability %v, which Vulkan does not have", what, c)
+	}
 	n := c.needs()
 	d.requireVersion(n, what)
 	for _, implied := range n.Capabilities {
@@ -139,6 +142,8 @@ func (d *demands) requireVersion(n *Needs, what string) {
 		d.extensions.Add(n.Extensions[at])
 	case n.Since <= env.Ceiling:
 		d.version = max(d.version, n.Since)
+	case env.IsVulkan() && len(n.Extensions) > 0 && !slices.ContainsFunc(n.Extensions, Extension.InVulkan):
+		diag.Refuse(0, "%s needs the extension %v, which Vulkan does not have", what, n.Extensions[0])
 	case len(n.Extensions) > 0:
 		MissingExtension(0, what, n.Extensions[0]).Raise()
 	default:

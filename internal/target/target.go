@@ -123,6 +123,11 @@ func New(m *ir.Module, opts Options) *Target {
 	if opts.Debug == DebugNonSemantic || opts.AuxData {
 		t.Allowed.Add(spirv.KHR_non_semantic_info)
 	}
+	for e := range spirv.Extensions {
+		if t.IsVulkan() && t.Allows(e) && !e.InVulkan() {
+			t.Allowed.Remove(e)
+		}
+	}
 	t.setVersion(version)
 	t.FloatControls = t.Uses(spirv.KHR_float_controls2) && t.Ceiling >= 2 || t.Allows(spirv.KHR_float_controls2) && t.Version >= 2 && t.IsOpenCL()
 	return t
@@ -276,13 +281,19 @@ var storageClasses = [...]spirv.StorageClass{spirv.StorageFunction, spirv.Storag
 	spirv.StorageOutput, spirv.StorageCodeSectionINTEL, spirv.StoragePrivate, spirv.StorageStorageBuffer, spirv.StorageUniform,
 	spirv.StoragePushConstant, Texel: spirv.StorageImage}
 
+// IsWritable reports whether an instruction may write through a pointer into the address space.
+func IsWritable(space uint32) bool {
+	return space != Constant && space != Input && space != Uniform && space != PushConstant && space != Code
+}
+
 // Texel is the address space that passes give to a pointer into an image.
 const Texel = 14
 
 // Storage is an address space's storage class, if it has one on this target.
 func (t *Target) Storage(space uint32) (spirv.StorageClass, bool) {
 	switch {
-	case space > Texel, t.IsOpenCL() && (space == Output || space >= Static):
+	case space > Texel, t.IsOpenCL() && (space == Output || space >= Static),
+		t.IsVulkan() && (space == Global || space == Generic || space == DeviceOnly || space == HostOnly || space == Code):
 		return 0, false
 	case (space == DeviceOnly || space == HostOnly) && !t.Has(spirv.CapUSMStorageClassesALTERA):
 		space = Global

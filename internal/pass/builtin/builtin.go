@@ -12,6 +12,7 @@ import (
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/rules"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
@@ -69,12 +70,15 @@ func Lookup(function string) *Builtin {
 // Lowerer writes the code for builtins, on one goroutine.
 type Lowerer struct {
 	*ir.Builder
-	T *target.Target
+	T     *target.Target
+	Rules *rules.Checker
 	// spare saves an allocation for each call.
 	spare *call
 }
 
-func NewLowerer(b *ir.Builder, t *target.Target) Lowerer { return Lowerer{b, t, new(call)} }
+func NewLowerer(b *ir.Builder, t *target.Target) Lowerer {
+	return Lowerer{b, t, rules.New(b.Interner, t), new(call)}
+}
 
 // call is one call of a builtin.
 type call struct {
@@ -83,20 +87,44 @@ type call struct {
 	callee *ir.Func
 	args   []ir.Value
 	result ir.Type
+	// broken is the rule of SPIR-V for which the call does not fit.
+	broken string
 }
 
 // Lower writes the code for a call, and returns zero if it is no call of the builtin after all.
 func (l Lowerer) Lower(b *Builtin, callee *ir.Func, t ir.Type, args []ir.Value) ir.Value {
 	c := l.spare
-	*c = call{l, b, callee, append(c.args[:0], args...), t}
+	*c = call{l, b, callee, append(c.args[:0], args...), t, ""}
 	var result ir.Value
+	written := len(l.F.Insts)
 	if l.Fits(b.signature, l.F, t, args) && (b.reserved || c.hasOpenCLTypes()) {
 		result = b.lower(c)
 	}
-	if result == 0 && b.reserved {
-		diag.Fail(l.Pos, "%s cannot take %s and give %s", b.Name, l.SpellTypes(l.F, args), l.TypeName(t))
+	if result != 0 && c.broken == "" {
+		c.broken = l.brokenSince(written)
+	}
+	if c.broken != "" || result == 0 && b.reserved {
+		l.misfit(b.Name, t, args, c.broken)
 	}
 	return result
+}
+
+// brokenSince says which rule one of the function's instructions from that one on breaks, if any does.
+func (l Lowerer) brokenSince(first int) (broken string) {
+	for i := first; i < len(l.F.Insts) && broken == ""; i++ {
+		if in := &l.F.Insts[i]; in.Op == ir.SPIRV {
+			broken = l.Rules.Broken(l.F, in.SPIRV(), in.Type, l.F.Args(in))
+		}
+	}
+	return broken
+}
+
+// misfit is the error for a call with the wrong types. The rule that they break may be empty.
+func (l Lowerer) misfit(name string, t ir.Type, args []ir.Value, broken string) {
+	if broken != "" {
+		broken = ": " + broken
+	}
+	diag.Fail(l.Pos, "%s cannot take %s and give %s%s", name, l.SpellTypes(l.F, args), l.TypeName(t), broken)
 }
 
 // hasOpenCLTypes reports whether a function of OpenCL C could have the call's types.

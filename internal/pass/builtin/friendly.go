@@ -8,6 +8,7 @@ import (
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/rules"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
@@ -66,8 +67,7 @@ func friendlyOpenCL(name string) recipe {
 	return recipe{}
 }
 
-// instruction writes a core instruction. The grammar says which operands it has, and emit checks their
-// number and that literals are constants; what is checked and adapted here is their types.
+// instruction writes a core instruction, from operands that are first brought into the forms that its rules ask for.
 func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate bool, rounding ir.Rounding) ir.Value {
 	// Whether a chain is untyped goes by the module's pointers, and not by the call's name.
 	info = typedForm(info.Op).Info()
@@ -75,9 +75,7 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 	if result, ok := c.asIR(op); ok {
 		return result
 	}
-	if info.Class == spirv.ClassType || info.Class == spirv.ClassStructure && !endsBlock(op) && op != spirv.OpDemoteToHelperInvocation ||
-		info.Class == spirv.ClassConstant && !isNamedConstant(op) || op == spirv.OpVariable || op == spirv.OpUntypedVariableKHR || op == spirv.OpNop ||
-		len(info.Operands) > 0 && info.Operands[0].Kind == spirv.KindIdResult {
+	if !rules.Knows(op) {
 		diag.Refuse(c.Pos, "%s cannot be written as a call", info.Name)
 	}
 	op = c.underCeiling(currentForm(op))
@@ -93,7 +91,16 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 	if samplesDepth {
 		t = c.Vector(4, t)
 	}
-	if !c.Fits(coreSignature(op), c.F, t, c.args) && !c.onHandles(op) || !c.fitsCore(op, t) || info.HasResult() == (t == ir.Void) && op != spirv.OpAsmCallINTEL {
+	if op == spirv.OpCooperativeMatrixLengthKHR && t == ir.I64 { // as SYCL declares it
+		t = ir.I32
+	}
+	for i, arg := range c.args {
+		if op.NamesFunction() && c.FuncOf(c.Underlying(arg)) != nil {
+			c.args[i] = c.Underlying(arg)
+		}
+	}
+	c.broken = c.Rules.Broken(c.F, op, t, c.args)
+	if c.broken != "" {
 		return 0
 	}
 	c.viewPointers(info)
@@ -101,6 +108,9 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 
 	var result ir.Value
 	if op.ConvertsNumber() {
+		if op == spirv.OpUConvert || op == spirv.OpSConvert {
+			rounding = 0
+		}
 		result = c.Converted(op, c.args[0], t, saturate && c.ScalarKind(c.componentType(t)) == ir.KindInt, rounding)
 	} else {
 		result = c.Do(op, t, c.args...)
@@ -113,7 +123,7 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 		c.Stop(ir.Unreachable)
 	case destination != 0:
 		return c.Store(result, destination, c.Natural(t))
-	case t != c.result:
+	case t != c.result: // a bool, or a length
 		return c.fromBool(result)
 	}
 	return result
@@ -148,21 +158,12 @@ func endsBlock(op spirv.Op) bool {
 	return op == spirv.OpKill || op == spirv.OpTerminateInvocation || op == spirv.OpAbortKHR
 }
 
-func isNamedConstant(op spirv.Op) bool {
-	return op == spirv.OpSpecConstant || op == spirv.OpSpecConstantComposite || op == spirv.OpConstantSampler || op == spirv.OpConstantPipeStorage
-}
-
 // componentType is a cooperative matrix's component type, and any other type itself.
 func (c *call) componentType(t ir.Type) ir.Type {
 	if info := c.Info(t); info.Kind == ir.KindTarget && len(info.Fields) > 0 {
 		return info.Fields[0]
 	}
 	return t
-}
-
-// onHandles reports whether the call is arithmetic on cooperative matrices, which signatures do not describe.
-func (c *call) onHandles(op spirv.Op) bool {
-	return c.IsTarget(c.result, abi.CooperativeMatrixType) && len(c.args) > 0 && op.TakesCooperativeMatrices() && c.isHandle(0, "CooperativeMatrixKHR")
 }
 
 // asIR writes the instructions that the IR has too, so that they are legalized and typed like it.
@@ -306,9 +307,7 @@ func (c *call) viewPointers(info *spirv.Instruction) {
 			own = ir.I8
 		}
 		switch {
-		case c.Kind(c.argType(i)) != ir.KindPointer:
-		case info.Op.NamesFunction() && c.FuncOf(c.Underlying(arg)) != nil:
-			c.args[i] = c.Underlying(arg)
+		case c.Kind(c.argType(i)) != ir.KindPointer, info.Op.NamesFunction() && c.FuncOf(arg) != nil:
 		case own != 0 && c.Info(own).Traits&ir.Unsized == 0 && c.Space(c.argType(i)) != target.Code:
 			c.args[i] = c.View(arg, own)
 		}

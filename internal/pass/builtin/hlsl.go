@@ -27,9 +27,13 @@ type intrinsicCall struct {
 // LowerIntrinsic writes the code for a call of an llvm.spv intrinsic. That code has no intrinsics.
 func (l Lowerer) LowerIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) ir.Value {
 	c := intrinsicCall{l, strings.TrimPrefix(id.String(), "spv."), t, slices.Clone(args)}
+	written := len(l.F.Insts)
 	for _, family := range [...]func(*intrinsicCall) ir.Value{(*intrinsicCall).identity, (*intrinsicCall).arithmetic,
 		(*intrinsicCall).geometry, (*intrinsicCall).bitOperation, (*intrinsicCall).wave, (*intrinsicCall).fragment, (*intrinsicCall).memory} {
 		if result := family(&c); result != 0 {
+			if broken := l.brokenSince(written); broken != "" {
+				l.misfit("llvm.spv."+c.name, t, args, broken)
+			}
 			return result
 		}
 	}

@@ -165,7 +165,11 @@ func (c *call) writeImage(image abi.Image) ir.Value {
 func (c *call) imageSize(image abi.Image) ir.Value {
 	sizes := c.sizes(image, c.args[0], c.Word(0))
 	lane := map[string]int{"get_image_height": 1, "get_image_depth": 2, "get_image_array_size": len(sizes) - 1}[c.Name]
-	if c.Name != "get_image_dim" && (lane >= len(sizes) || c.Lanes(c.result) > 0) {
+	lacks := lane >= image.Axes()
+	if c.Name == "get_image_array_size" {
+		lacks = !image.Arrayed
+	}
+	if c.Name != "get_image_dim" && (lacks || c.Lanes(c.result) > 0) {
 		return 0
 	}
 	return c.Build(c.result, func(i int) ir.Value {

@@ -117,6 +117,9 @@ func (l *Legalizer) LegalizeGlobals() {
 		}
 	}
 	for _, f := range l.Funcs {
+		if b := l.builtinOf[f]; b != nil && strings.HasPrefix(b.Name, "__spirv_") {
+			continue // what it takes or gives through a pointer is the instruction's type
+		}
 		for i := range f.ParamAttrs {
 			l.Pos = f.Pos
 			l.storePointee(&f.ParamAttrs[i])

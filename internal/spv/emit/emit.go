@@ -73,6 +73,7 @@ type emitter struct {
 	labels  []spirv.ID // by block
 	open    spirv.ID   // the label of the block being written
 	seen    []ir.Value // by block: the last phi that named it
+	joined  map[ir.Value]joinedImage
 	// ended is whether an instruction has ended the block, in place of the unreachable that follows it.
 	ended bool
 	graph cfg.Graph

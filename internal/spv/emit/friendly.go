@@ -33,6 +33,10 @@ func (e *emitter) irregular(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 	switch op := in.SPIRV(); op {
 	case spirv.OpSpecConstant, spirv.OpConstantSampler, spirv.OpConstantPipeStorage:
 		e.same(v, in, e.namedConstant(in, args))
+	case spirv.OpSampledImage:
+		e.joinImage(v)
+	case spirv.OpMemoryBarrier:
+		return e.ordersNothing(args)
 	case spirv.OpSpecConstantComposite:
 		e.specComposite(v, in, args)
 	case spirv.OpGenericCastToPtrExplicit:
@@ -64,9 +68,9 @@ func (e *emitter) appendOperands(words []spirv.Word, info *spirv.Instruction, ar
 		case kind == 0:
 			diag.Fail(e.Pos, "%s has too many operands", info.Name)
 		case kind == spirv.KindIdScope:
-			words = append(words, e.scopeOperand(info, arg))
+			words = append(words, e.scopeOperand(info, args, i))
 		case kind == spirv.KindIdMemorySemantics:
-			words = append(words, e.semanticsOperand(info.Op, args, i))
+			words = append(words, e.semanticsOperand(info, args, i))
 		case kind.Category() == spirv.CategoryId:
 			id := e.idOperand(info.Op, args, i)
 			if attached != nil && e.IsPointer(e.typeOf(arg)) && e.FuncOf(arg) == nil && !e.untyped {
@@ -94,6 +98,8 @@ func (e *emitter) idOperand(op spirv.Op, args []ir.Value, i int) spirv.ID {
 	switch arg := args[i]; {
 	case op.NamesFunction() && e.FuncOf(arg) != nil:
 		return e.globalID(e.GlobalOf(arg))
+	case i == 0 && op.TakesSampledImage() && e.isJoinedImage(arg):
+		return e.sampledOperand(arg)
 	case op == spirv.OpMaskedGatherINTEL && i == 0:
 		return e.pointerVector(arg, e.typeOf(args[3]))
 	case op == spirv.OpMaskedScatterINTEL && i == 1:

@@ -169,6 +169,8 @@ func (e *emitter) newOperand(v ir.Value) spirv.ID {
 		return e.constant(v)
 	case !v.IsLocal():
 		diag.Refuse(e.Pos, "metadata cannot be an operand in SPIR-V")
+	case e.isJoinedImage(v):
+		e.refuseJoinedImage()
 	}
 	e.ids[v] = e.w.NewID()
 	return e.ids[v]

@@ -20,13 +20,14 @@ func (e *emitter) handleType(t ir.Type) spirv.ID {
 	case abi.SignedImageType:
 		return e.typeID(e.Target(abi.ImageType, info.Fields, info.Ints...))
 	}
-	name, ok := strings.CutPrefix(info.Name, abi.TypePrefix)
-	instruction := spirv.Core.Lookup("Type" + name)
-	if !ok || instruction == nil || !instruction.Op.IsHandleType() {
+	instruction := abi.DeclaredBy(e.Module, t).Info()
+	if instruction.Op == spirv.OpNop {
 		diag.Refuse(e.Pos, "%s has no form in SPIR-V", e.TypeName(t))
 	}
 	if op := instruction.Op; op == spirv.OpTypeSampledImage || op == spirv.OpTypeVmeImageINTEL {
-		return e.w.Declare(op, 0, e.typeID(e.Target(abi.ImageType, info.Fields, info.Ints...)))
+		id := e.w.Declare(op, 0, e.typeID(e.Target(abi.ImageType, info.Fields, info.Ints...)))
+		e.checkHandleType(op, t)
+		return id
 	}
 	var types []spirv.ID
 	for _, field := range info.Fields {
@@ -36,20 +37,9 @@ func (e *emitter) handleType(t ir.Type) spirv.ID {
 		types = append(types, e.valueType(field))
 	}
 	id := e.w.Declare(instruction.Op, 0, e.appendParameters(types, instruction, t)...)
-	if instruction.Op == spirv.OpTypeImage {
-		e.checkImage(t)
-	}
+	e.checkHandleType(instruction.Op, t)
 	e.requireForHandle(instruction.Op, info)
 	return id
-}
-
-// checkImage checks the numbers of an image type that the grammar takes for any integer.
-func (e *emitter) checkImage(t ir.Type) {
-	numbers := e.Info(t).Ints
-	dim, depth, arrayed, multisampled, sampled := numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]
-	if depth > 2 || arrayed > 1 || multisampled > 1 || sampled > 2 || dim > spirv.DimBuffer && sampled != 2 {
-		diag.Fail(e.Pos, "%s is no image type", e.TypeName(t))
-	}
 }
 
 // appendParameters adds t's integers to the ids of its types, as constants or as literals.

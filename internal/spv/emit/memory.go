@@ -18,8 +18,7 @@ func (e *emitter) address(pointer ir.Value, t ir.Type) spirv.ID {
 }
 
 func (e *emitter) checkWritable(pointer ir.Value) {
-	switch space := e.Space(e.TypeIn(e.f, pointer)); space {
-	case target.Constant, target.Input, target.Uniform, target.PushConstant, target.Code:
+	if space := e.Space(e.TypeIn(e.f, pointer)); !target.IsWritable(space) {
 		diag.Refuse(e.Pos, "address space %d cannot be written to", space)
 	}
 }

@@ -1,0 +1,62 @@
+package spirv
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file has what Vulkan's registry lists of SPIR-V, as of Vulkan 1.4.341.
+
+// InVulkan reports whether a Vulkan module may declare the extension.
+func (e Extension) InVulkan() bool {
+	switch e {
+	case INTEL_shader_integer_functions2:
+		return true
+	case AMD_weak_linkage, AMD_shader_trinary_minmax_extension, AMD_gpu_shader_half_float_fetch, ARM_cooperative_matrix_layouts,
+		EXT_arithmetic_fence, EXT_bfloat16_arithmetic, EXT_image_raw10_raw12, EXT_ocp_microscaling_types, EXT_optnone,
+		EXT_relaxed_printf_string_address_space, KHR_abort, KHR_bit_instructions, KHR_constant_data, KHR_linkonce_odr,
+		KHR_no_integer_wrap_decoration, KHR_poison_freeze, KHR_shader_atomic_counter_ops, KHR_uniform_group_instructions,
+		NV_bindless_texture, NV_displacement_micromap, NV_stereo_view_rendering, QCOM_cooperative_matrix_conversion:
+		return false
+	}
+	vendor, _, _ := strings.Cut(strings.TrimPrefix(e.String(), "SPV_"), "_")
+	return vendor != "INTEL" && vendor != "ALTERA" && vendor != "AMDX" && vendor != "VALVE"
+}
+
+// inVulkan leaves Linkage in: a library has it until it is linked.
+func (c Capability) inVulkan() bool {
+	switch c {
+	case CapKernel, CapAddresses, CapGroups, CapAtomicStorage, CapSampledRect, CapUniformDecoration,
+		CapRayQueryProvisionalKHR, CapRayTracingProvisionalKHR:
+		return false
+	}
+	n := c.needs()
+	return n.inVulkan() && !slices.ContainsFunc(n.Capabilities, func(implied Capability) bool { return !implied.inVulkan() })
+}
+
+// inVulkan looks at the versions and the extensions, and not at the capabilities.
+func (n *Needs) inVulkan() bool {
+	return n.Since != Never || len(n.Extensions) == 0 || slices.ContainsFunc(n.Extensions, Extension.InVulkan)
+}
+
+// Suits reports whether the environment has one of the capabilities that bring something in, if that needs any.
+func (env *Env) Suits(n *Needs) bool {
+	return len(n.Capabilities) == 0 || slices.ContainsFunc(n.Capabilities, func(c Capability) bool { return !env.foreign(c) })
+}
+
+// Format is an image's. Zero is Unknown.
+type Format uint32
+
+func (f Format) String() string { return KindImageFormat.NameOf(uint32(f)) }
+
+// IsInteger reports whether the texels are read as integers, and not as floats.
+func (f Format) IsInteger() bool { return strings.HasSuffix(f.String(), "i") }
+func (f Format) IsSigned() bool  { return f.IsInteger() && !strings.HasSuffix(f.String(), "ui") }
+
+// Bits is the width of the numbers that the texels are read as.
+func (f Format) Bits() uint32 {
+	if strings.HasPrefix(f.String(), "R64") {
+		return 64
+	}
+	return 32
+}
