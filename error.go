@@ -18,12 +18,19 @@ type Error struct {
 	Hint string
 	// Source is the position in the source language, where the input has debug information.
 	Source SourcePosition
+	// File is the name of the input of [Link] that holds the error, as "archive(member)" in an archive.
+	File string
+}
+
+func newError(kind diag.Kind, d *report.Diagnostic) *Error {
+	return &Error{Kind: kinds[kind], File: d.File, Line: d.Line, Column: d.Column, Function: d.Function,
+		Message: d.Message, Hint: d.Hint, Source: SourcePosition(d.Source)}
 }
 
 // Error is the position and the message, without the hint.
 func (e *Error) Error() string {
-	d := report.Diagnostic{Place: report.Place{Line: e.Line, Column: e.Column}, Function: e.Function, Message: e.Message}
-	if e.Line == 0 {
+	d := report.Diagnostic{Place: report.Place{File: e.File, Line: e.Line, Column: e.Column}, Function: e.Function, Message: e.Message}
+	if e.Line == 0 && e.File == "" {
 		return d.Summary()
 	}
 	return d.Place.String() + ": " + d.Summary()

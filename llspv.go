@@ -15,6 +15,7 @@ import (
 	"github.com/llspv/llspv/internal/driver/flags"
 	"github.com/llspv/llspv/internal/driver/pipeline"
 	"github.com/llspv/llspv/internal/driver/report"
+	"github.com/llspv/llspv/internal/spirv"
 )
 
 // Version is the version of the library and the command.
@@ -49,7 +50,16 @@ func Compile(ctx context.Context, input []byte, opts Options) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	if command.Links() {
+		result, err := link(ctx, []Input{{Data: input}}, command)
+		return result.Module, err
+	}
 	module, failure := pipeline.Compile(ctx, input, &command.Options)
+	return finish(ctx, command, module, failure, func(err *diag.Error) *Error { return newError(err.Kind, report.Locate("", input, err)) })
+}
+
+// finish turns what the pipeline gives into what the caller gets.
+func finish(ctx context.Context, command *flags.Command, module spirv.Binary, failure *diag.Error, locate func(*diag.Error) *Error) ([]byte, error) {
 	switch {
 	case failure == nil:
 		output := bytes.NewBuffer(make([]byte, 0, module.Size()))
@@ -58,9 +68,7 @@ func Compile(ctx context.Context, input []byte, opts Options) ([]byte, error) {
 	case failure.Kind == diag.Cancelled:
 		return nil, ctx.Err()
 	}
-	d := report.Locate("", input, failure)
-	return nil, &Error{Kind: kinds[failure.Kind], Line: d.Line, Column: d.Column, Function: d.Function,
-		Message: d.Message, Hint: d.Hint, Source: SourcePosition(d.Source)}
+	return nil, locate(failure)
 }
 
 func (opts *Options) parse() (*flags.Command, error) {

@@ -32,7 +32,24 @@ typedef enum llspv_status {
 llspv_status llspv_compile(const void *input, size_t input_size, const char *const *flags,
                            char **output, size_t *output_size);
 
-/* Frees an output of llspv_compile. It does nothing for null. */
+/* One input of llspv_link: text, bitcode, or an archive of them. */
+typedef struct llspv_input {
+  const char *name; /* what messages call it; may be null */
+  const void *data;
+  size_t size;
+  int is_library; /* if not zero, only what the other inputs lead to is taken */
+} llspv_input;
+
+/* Joins input_count inputs by LLVM's rules, and compiles them to one module as llspv_compile does.
+ * The flags "--internalize", "--export=NAME" and "--no-undefined" say what is kept, and what may
+ * be missing.
+ *
+ * warnings may be null. Otherwise *warnings is null, or a text with a line for each warning, which
+ * the caller passes to llspv_free. */
+llspv_status llspv_link(const llspv_input *inputs, size_t input_count, const char *const *flags,
+                        char **output, size_t *output_size, char **warnings);
+
+/* Frees a result of these functions. It does nothing for null. */
 void llspv_free(char *output);
 
 #ifdef __cplusplus

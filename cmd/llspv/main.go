@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/llspv/llspv"
 	"github.com/llspv/llspv/internal/base/diag"
@@ -41,10 +42,10 @@ func main() {
 }
 
 func compileAll(command *flags.Command, argumentFiles []string, console *console) {
+	jobs, failure := plan(command, argumentFiles)
 	for _, warning := range command.Warnings {
 		console.show(&report.Diagnostic{Severity: report.Warning, Kind: report.KindUsage, Message: warning})
 	}
-	jobs, failure := plan(command, argumentFiles)
 	if failure != nil {
 		console.show(failure)
 		return
@@ -67,7 +68,13 @@ func compileAll(command *flags.Command, argumentFiles []string, console *console
 func compile(command *flags.Command, j job, jobs int) []*report.Diagnostic {
 	var module spirv.Binary
 	var messages []*report.Diagnostic
-	warnings, failure := withInputs([]string{j.input}, func(inputs []contents) { module, messages = translate(command, inputs[0], jobs) })
+	warnings, failure := withInputs(slices.Concat(j.inputs, command.Libraries), func(files []contents) {
+		if command.Links() {
+			module, messages = link(command, j, files, jobs)
+		} else {
+			module, messages = translate(command, files[0], jobs)
+		}
+	})
 	if failure != nil {
 		return []*report.Diagnostic{failure}
 	}
@@ -83,13 +90,11 @@ func compile(command *flags.Command, j job, jobs int) []*report.Diagnostic {
 
 // translate returns the module and its warnings, or nil and the error.
 func translate(command *flags.Command, input contents, jobs int) (_ spirv.Binary, messages []*report.Diagnostic) {
-	tuneCollector(input.bytes, jobs)
+	tuneCollector(heapFor(input.bytes), jobs)
 	options := command.Options
 	options.Evict = input.evict
 	options.Warn = func(warning *diag.Error) {
-		message := report.Locate(input.name, input.bytes, warning)
-		message.Severity = report.Warning
-		messages = append(messages, message)
+		messages = append(messages, report.Locate(input.name, input.bytes, warning).AsWarning())
 	}
 	module, failure := pipeline.Compile(context.Background(), input.bytes, &options)
 	if failure != nil {

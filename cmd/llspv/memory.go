@@ -12,14 +12,19 @@ const smallestMapped = 64 << 10
 
 var collectorTuned sync.Once
 
+// heapFor is about the memory that the compile of an input takes.
+func heapFor(input []byte) uint64 {
+	if bitcode.Is(input) {
+		return 30 * uint64(len(input))
+	}
+	return 6 * uint64(len(input))
+}
+
 // tuneCollector puts the heap in huge pages, and lets it grow further between collections: most of what a
 // compile allocates lives until it ends. A small file is done before either would pay.
-func tuneCollector(input []byte, files int) {
+func tuneCollector(heap uint64, files int) {
 	const smallestTuned, largestAdvised = 2 << 20, 256 << 20
-	heap := 6 * uint64(len(input))
-	if bitcode.Is(input) {
-		heap *= 5
-	}
+
 	if heap < smallestTuned && files == 1 {
 		return
 	}

@@ -15,8 +15,11 @@ import (
 // standardStream names standard input or output.
 const standardStream = "-"
 
-// job is one file to compile.
-type job struct{ input, output string }
+// job is one module to make.
+type job struct {
+	inputs []string
+	output string
+}
 
 // inputName is what messages call an input.
 func inputName(input string) string {
@@ -32,22 +35,33 @@ func plan(command *flags.Command, argumentFiles []string) ([]job, *report.Diagno
 	if len(inputs) == 0 {
 		inputs = []string{standardStream}
 	}
-	directory := command.Output != "" && (len(inputs) > 1 || isDirectory(command.Output))
-	if directory && command.Output == standardStream {
-		return nil, usageError(errors.New("several inputs cannot share standard output; name a directory with -o"))
+	if streams := slices.Concat(inputs, command.Libraries); command.Links() &&
+		len(slices.DeleteFunc(streams, func(name string) bool { return name != standardStream })) > 1 {
+		return nil, usageError(errors.New("standard input can be read only once"))
 	}
-	jobs, outputs := make([]job, len(inputs)), make([]string, len(inputs))
-	for i, input := range inputs {
-		if input == standardStream && (directory || len(inputs) > 1) {
+	groups := [][]string{inputs}
+	if !command.Link {
+		groups = slices.Collect(slices.Chunk(inputs, 1))
+	}
+	directory := command.Output != "" && (len(groups) > 1 || isDirectory(command.Output))
+	if directory && command.Output == standardStream {
+		return nil, usageError(errors.New("several inputs cannot share standard output; name a directory with -o, or join them with --link"))
+	}
+	jobs, outputs := make([]job, len(groups)), make([]string, len(groups))
+	for i, group := range groups {
+		if group[0] == standardStream && (directory || len(groups) > 1) {
 			return nil, usageError(errors.New("standard input has no name to give its output; compile it alone, to a file"))
 		}
-		outputs[i] = outputName(command, input, directory)
-		jobs[i] = job{input, outputs[i]}
+		outputs[i] = outputName(command, group[0], directory)
+		jobs[i] = job{group, outputs[i]}
 	}
 	if command.Form == flags.Nothing {
 		return jobs, nil
 	}
-	if err := cmp.Or(checkOutputsDiffer(inputs, outputs), checkInputsSurvive(slices.Concat(inputs, argumentFiles), outputs)); err != nil {
+	if directory && !isDirectory(command.Output) && slices.Contains([]string{".spv", ".spvasm", ".o", ".s"}, filepath.Ext(command.Output)) {
+		command.Warnings = append(command.Warnings, command.Output+" becomes a directory, with a module for each input; to make one module, pass --link")
+	}
+	if err := cmp.Or(checkOutputsDiffer(inputs, outputs), checkInputsSurvive(slices.Concat(inputs, command.Libraries, argumentFiles), outputs)); err != nil {
 		return nil, usageError(err)
 	}
 	if directory {

@@ -49,7 +49,11 @@ type demangler struct {
 	seen, template []Param
 	// In OpenCL C, but not in C++, the private space is a qualifier without letters that counts for substitutions.
 	countsPrivate bool
+	// lossy is set once something was read that a Param does not hold.
+	lossy bool
 }
+
+const maxNesting = 32
 
 func (d *demangler) accept(prefix string) (ok bool) {
 	d.rest, ok = strings.CutPrefix(d.rest, prefix)
@@ -89,6 +93,7 @@ func (d *demangler) numbered(list []Param) (Param, bool) {
 }
 
 func (d *demangler) templateArguments(depth int) (arguments []Param) {
+	d.lossy = true
 	for !d.accept("E") {
 		var argument Param
 		var ok bool
@@ -117,8 +122,7 @@ var scalarCodes = [...]struct {
 	{"DF16b", ir.BFloat, false}, {"b", ir.I1, true}, {"v", 0, false}, {"z", 0, false}}
 
 func (d *demangler) typ(depth int) (p Param, ok bool) {
-	const maxDepth = 32
-	if depth > maxDepth {
+	if depth > maxNesting {
 		return p, false
 	}
 	for _, scalar := range &scalarCodes {
@@ -126,6 +130,7 @@ func (d *demangler) typ(depth int) (p Param, ok bool) {
 			return Param{Scalar: scalar.t, Unsigned: scalar.unsigned}, true
 		}
 	}
+	d.lossy = d.lossy || strings.HasPrefix(d.rest, "R") || strings.HasPrefix(d.rest, "N")
 	switch {
 	case d.accept("S"):
 		p, ok = d.numbered(d.seen)

@@ -325,6 +325,9 @@ func (in *Inst) SetSourceAlign(a Align)     { in.sub = uint8(a) }
 func (in *Inst) SetElem(t Type)             { in.aux = uint32(t) }
 func (in *Inst) SetIntrinsic(id Intrinsic)  { in.aux = uint32(id) }
 
+// HasElem reports whether Elem means anything for the instruction.
+func (in *Inst) HasElem() bool { return in.Op == GEP || in.Op == Alloca || in.Op == Call }
+
 // IsAnnotated reports whether the instruction may have a name, flags, a rounding mode or attachments.
 func (in *Inst) IsAnnotated() bool {
 	return in.name != 0 || in.Flags&^(InBounds|Effectless|Scaffold) != 0 || in.sub != 0

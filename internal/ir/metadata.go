@@ -19,15 +19,11 @@ const (
 	MaxMetaNumber = 1<<27 - 2
 )
 
-func Numbered(n uint32) Meta { return metaNumbered | Meta(n+1) }
-func MetaOf(c Value) Meta    { return metaConst | Meta(c.Index()) }
+func MetaOf(c Value) Meta { return metaConst | Meta(c.Index()) }
 
 func (m Meta) IsNode() bool     { return m != 0 && m < metaString }
 func (m Meta) IsNumbered() bool { return m != 0 && m < metaMade }
 func (m Meta) IsString() bool   { return m&metaTagMask == metaString }
-
-// Number is the N of !N.
-func (m Meta) Number() uint32 { return uint32(m) - 1 }
 
 // Const is the constant that m is, or zero.
 func (m Meta) Const() Value {
@@ -126,9 +122,6 @@ func (m *Module) Node(ref Meta) *Node {
 	return &noNode
 }
 
-// SetNumbered installs the nodes that the text numbers.
-func (m *Module) SetNumbered(nodes []Node) { m.metadata.numbered = nodes }
-
 // NodeCount and NodeIndex number all nodes densely, for side tables. No node may be added meanwhile.
 func (m *Module) NodeCount() int { return len(m.metadata.numbered) + int(m.metadata.made.count) }
 
@@ -141,15 +134,8 @@ func (m *Module) NodeIndex(ref Meta) int {
 
 // Nodes yields every node, in no order that may reach the output.
 func (m *Module) Nodes(yield func(Meta, *Node) bool) {
-	for i := range m.NodeCount() {
-		ref := Numbered(uint32(i))
-		if i >= len(m.metadata.numbered) {
-			ref = metaMade | Meta(i-len(m.metadata.numbered))
-		}
-		if n := m.Node(ref); n.Kind != 0 && !yield(ref, n) {
-			return
-		}
-	}
+	all := NodeSpan{m: m, endNumbered: len(m.metadata.numbered), endMade: int(m.metadata.made.count)}
+	all.All(yield)
 }
 
 // Text is the string that ref is, or "".

@@ -118,6 +118,7 @@ type Global struct {
 
 	Alias, Constant, Hidden, ThreadLocal, ExternallyInitialized bool
 
+	Comdat   *Comdat
 	Section  string
 	Attached Attachments
 	Func     *Func

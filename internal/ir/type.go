@@ -31,6 +31,9 @@ const (
 // IsStandardInt reports whether t is an integer of 8, 16, 32 or 64 bits.
 func (t Type) IsStandardInt() bool { return t >= I8 && t <= I64 }
 
+// IsBasic reports whether t is none, or one of the types above.
+func (t Type) IsBasic() bool { return t <= Ptr }
+
 // IsNumber reports whether t is a standard integer or a float.
 func (t Type) IsNumber() bool { return t >= I8 && t <= Double }
 
@@ -79,13 +82,13 @@ const (
 // TypeInfo describes a type. It never changes once the module is sealed.
 type TypeInfo struct {
 	Kind Kind
-	// Opaque is a named struct without a body. Variadic is for functions.
-	Packed, Opaque, Variadic bool
-	Traits                   Traits
-	depth                    uint16
-	natural                  Align  // of a struct, in OpenCL C
-	Bits                     uint32 // of an integer or a float
-	Space                    uint32 // of a pointer
+	// Named is a struct that is a type of its own, though its Name may be empty, and Opaque one without a body. Variadic is for functions.
+	Packed, Named, Opaque, Variadic bool
+	Traits                          Traits
+	depth                           uint16
+	natural                         Align  // of a struct, in OpenCL C
+	Bits                            uint32 // of an integer or a float
+	Space                           uint32 // of a pointer
 	// Elem is the element, a function's result, or the pointee that emit has settled on.
 	Elem   Type
 	Len    uint64 // of a vector or an array
@@ -324,14 +327,14 @@ func (x *Interner) Struct(packed bool, fields ...Type) Type {
 func (x *Interner) NamedStruct(name string) Type {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return x.addType(TypeInfo{Kind: KindStruct, Opaque: true, Name: name})
+	return x.addType(TypeInfo{Kind: KindStruct, Named: true, Opaque: true, Name: name})
 }
 
 // SetBody completes a named struct that no other goroutine knows yet.
 func (x *Interner) SetBody(t Type, packed bool, fields []Type) {
 	x.checkMembers(fields...)
 	info := x.Info(t)
-	*info = TypeInfo{Kind: KindStruct, Name: info.Name, Packed: packed, Fields: slices.Clone(fields)}
+	*info = TypeInfo{Kind: KindStruct, Named: true, Name: info.Name, Packed: packed, Fields: slices.Clone(fields)}
 	if x.sealed {
 		x.layOut(info, x.Pos, 0)
 	}

@@ -213,9 +213,22 @@ func (t *Target) setVersion(named spirv.Version) {
 
 const defaultLayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 
+// IsLayout reports whether a module's data layout says anything. LLVM's tools put G1 in the place of none.
+func IsLayout(text string) bool { return text != "" && text != "G1" }
+
+// PointerBits is the width of a pointer that a triple for kernels names, or zero.
+func PointerBits(triple string) uint32 {
+	var t Target
+	arch, _, _ := strings.Cut(triple, "-")
+	if _, ok := t.parseArch(arch); !ok || arch == "" || strings.Contains(triple, "vulkan") {
+		return 0
+	}
+	return t.Bits
+}
+
 // Layout is the module's data layout, or the target's if it has none. A kernel's pointers are the target's.
 func (t *Target) Layout(m *ir.Module) ir.Layout {
-	if m.DataLayout == "" || m.DataLayout == "G1" { // which LLVM's tools put in the place of none
+	if !IsLayout(m.DataLayout) {
 		m.DataLayout = defaultLayout
 		if t.Bits == 32 {
 			m.DataLayout += "-p:32:32"

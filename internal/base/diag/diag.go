@@ -10,7 +10,8 @@ import (
 	"runtime/debug"
 )
 
-// Pos is a byte offset in the input, plus one. Zero is no position.
+// Pos is a byte offset in the input, plus one. Zero is no position. Each of several inputs adds a base of its own,
+// and that base alone stands for the input as a whole.
 type Pos uint32
 
 // At is the position of the input's byte at offset.
@@ -45,6 +46,8 @@ type Error struct {
 	Hint     string
 	Function string
 	Source   Place // in the source language, from debug information
+	// Other is a second position, with whose place the message is to end.
+	Other Pos
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -57,6 +60,12 @@ func New(kind Kind, pos Pos, format string, args ...any) *Error {
 // WithHint adds what the user can do about it.
 func (e *Error) WithHint(format string, args ...any) *Error {
 	e.Hint = fmt.Sprintf(format, args...)
+	return e
+}
+
+// WithOther adds the second position.
+func (e *Error) WithOther(pos Pos) *Error {
+	e.Other = pos
 	return e
 }
 

@@ -22,3 +22,11 @@ func Append[S ~[]T, T any](s S, element T) S {
 	}
 	return append(s, element)
 }
+
+// At is the place of an entry in a table that is indexed by handle, which it lengthens as needed. Growing moves the other places.
+func At[T ~uint32](table *[]T, index uint32) *T {
+	if int(index) >= len(*table) {
+		*table = append(*table, make([]T, int(index)+64-len(*table))...)
+	}
+	return &(*table)[index]
+}

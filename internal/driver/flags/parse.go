@@ -20,6 +20,9 @@ type Command struct {
 	// Translator is set when the program stands in for llvm-spirv.
 	Translator bool
 	Inputs     []string
+	// Link is set if the inputs make one module. The libraries serve each module.
+	Link       bool
+	Libraries  []string
 	Output     string
 	Form       Form
 	noComments bool
@@ -29,6 +32,11 @@ type Command struct {
 	Help, Version bool
 	// Warnings are about flags that are accepted although llspv does something else.
 	Warnings []string
+}
+
+// Links reports whether the command has any flag that only the linker obeys.
+func (c *Command) Links() bool {
+	return c.Link || len(c.Libraries) > 0 || c.Linking.Internalize || c.Linking.NoUndefined || len(c.Linking.Exports) > 0
 }
 
 // Color says when messages are coloured.

@@ -35,6 +35,9 @@ type Group struct {
 var Groups = [...]Group{
 	{Title: "Files and messages", CommandOnly: true, Flags: []Flag{
 		{Names: []string{"o"}, Value: "FILE", Help: "Where the module goes: a file, a directory, or - for standard output.", set: setOutput},
+		{Names: []string{"link"}, Help: "Make one module of all inputs.", toggle: func(c *Command, on bool) { c.Link = on }},
+		{Names: []string{"library"}, Value: "FILE", Help: "Take from this IR or archive the definitions that are needed.",
+			set: func(c *Command, v string) error { c.Libraries = append(c.Libraries, v); return nil }},
 		{Names: []string{"diagnostics"}, Value: "text|json", Help: "The form of errors; json is one object a line.",
 			set: func(c *Command, v string) error { c.JSON = v == "json"; return nil }},
 		{Names: []string{"color"}, Value: "auto|always|never|true|false", Optional: true,
@@ -50,6 +53,14 @@ var Groups = [...]Group{
 		{Names: []string{"strip"}, Help: "Leave out the names of functions, types and values.",
 			toggle: func(c *Command, on bool) { c.StripNames = on }},
 		{Names: []string{"threads"}, Value: "N", Help: "Use at most N threads. The module is the same with any number.", set: setThreads},
+	}},
+	{Title: "Linking", Flags: []Flag{
+		{Names: []string{"internalize"}, Help: "Keep only the entry points, and what --export or llvm.used names.",
+			toggle: func(c *Command, on bool) { c.Linking.Internalize = on }},
+		{Names: []string{"export"}, Value: "NAME", Help: "Keep this definition, and let other modules see it.",
+			set: func(c *Command, v string) error { c.Linking.Exports = append(c.Linking.Exports, v); return nil }},
+		{Names: []string{"no-undefined"}, Help: "Make it an error, not a warning, that something used is not defined.",
+			toggle: func(c *Command, on bool) { c.Linking.NoUndefined = on }},
 	}},
 	{Title: "Target", Flags: []Flag{
 		{Names: []string{"mtriple"}, Value: "TRIPLE", Help: "Replace the input's triple, as in spirv64v1.2 or spirv-unknown-vulkan1.3-compute.",

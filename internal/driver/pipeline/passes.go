@@ -20,7 +20,8 @@ var passes = [...]pass{
 	// Without a pass over all bodies in between, each function goes from the input to its pointees in one run.
 	{name: "globals", when: streams, module: legalizeGlobals},
 
-	{name: readPass, body: func(_ *compilation, w *worker, f *ir.Func) { w.readBody(f) }},
+	// With several inputs, the linker has read the bodies that are needed, before the passes were planned.
+	{name: readPass, body: readBody},
 	{name: "verify", body: verifyBody},
 	{name: "constants", legalize: &legalize.Constants},
 	// From here on, bodies are valid and have no unreachable blocks or constant expressions.
@@ -129,6 +130,15 @@ func (p *pass) runOn(c *compilation, w *worker, f *ir.Func) {
 
 func legalizeGlobals(_ *compilation, w *worker) { w.legalizer.LegalizeGlobals() }
 
+func readBody(c *compilation, w *worker, f *ir.Func) {
+	if c.linker == nil {
+		w.readBody(f)
+	}
+	if c.pruner != nil {
+		c.pruner.Note(&w.uses, f)
+	}
+}
+
 func verifyBody(_ *compilation, w *worker, f *ir.Func) {
 	w.verifier.Func(f)
 	w.verifier.Graph.Tidy(f)
@@ -149,11 +159,10 @@ func summarizePointees(c *compilation, w *worker, f *ir.Func) {
 }
 
 func startEmit(c *compilation, _ *worker) {
-	interners := make([]*ir.Interner, len(c.crew))
-	for i, w := range c.crew {
-		interners[i], w.spare = w.Interner, ir.Body{}
+	for _, w := range c.crew {
+		w.spare = ir.Body{}
 	}
-	c.out = emit.New(c.t, interners)
+	c.out = emit.New(c.t, c.interners())
 }
 
 func emitBody(c *compilation, w *worker, f *ir.Func) {

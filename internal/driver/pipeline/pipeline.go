@@ -23,6 +23,7 @@ import (
 	"github.com/llspv/llspv/internal/llvm/llparse"
 	"github.com/llspv/llspv/internal/pass/handles"
 	"github.com/llspv/llspv/internal/pass/legalize"
+	"github.com/llspv/llspv/internal/pass/link"
 	"github.com/llspv/llspv/internal/pass/pointee"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/spv/emit"
@@ -32,6 +33,8 @@ import (
 // Options are the target's, and the switches that leave the module as it is.
 type Options struct {
 	target.Options
+	// Linking is for Link alone.
+	Linking link.Options
 	// Workers is the number of goroutines; zero picks it by the input's size and the processors.
 	Workers int
 	// PrintAfter names the passes, or "all", after which the module is printed to Log.
@@ -55,15 +58,19 @@ const instructionsPerEvict = 20_000
 // compilation is the state of one Compile.
 type compilation struct {
 	*Options
-	m         *ir.Module
-	t         *target.Target
-	crew      []*worker
-	legal     *legalize.Shared
-	handles   *handles.Pass
-	relocates bool
-	summaries []pointee.Summary
-	out       *emit.Module
-	binary    spirv.Binary
+	m    *ir.Module
+	t    *target.Target
+	crew []*worker
+	// There is a linker for several inputs. For one, there is a bodyReader, and a pruner until all bodies have been read.
+	linker     *link.Linker
+	bodyReader func(*ir.Interner) func(*ir.Func)
+	pruner     *link.Pruner
+	legal      *legalize.Shared
+	handles    *handles.Pass
+	relocates  bool
+	summaries  []pointee.Summary
+	out        *emit.Module
+	binary     spirv.Binary
 }
 
 // worker is what one goroutine owns.
@@ -74,6 +81,7 @@ type worker struct {
 	verifier   *verify.Verifier
 	legalizer  *legalize.Legalizer
 	summarizer pointee.Summarizer
+	uses       link.UseFinder
 	spare      ir.Body
 	// unevicted counts the instructions read since the last Evict.
 	unevicted int
@@ -82,7 +90,23 @@ type worker struct {
 // Compile turns LLVM IR, text or bitcode, into SPIR-V. The input must not change during the call.
 func Compile(ctx context.Context, input []byte, opts *Options) (spirv.Binary, *diag.Error) {
 	c := compilation{Options: opts}
-	if err := diag.Catch(func() { c.compile(ctx, input) }); err != nil {
+	return c.outcome(func() {
+		diag.Limit(0, "the size of the input in bytes", uint64(len(input)), ir.MaxInput)
+		c.start(ctx, len(input), textSize(input))
+		start := c.Timings.start()
+		c.bodyReader = c.readSkeleton(input, ir.Origin{})
+		c.t = target.New(c.m, c.Options.Options)
+		c.m.Seal(c.t.Layout(c.m))
+		c.pruner = link.NewPruner(c.m)
+		c.prepare()
+		c.Timings.add("skeleton", start)
+		c.evictInput()
+		c.run(c.plan())
+	})
+}
+
+func (c *compilation) outcome(compile func()) (spirv.Binary, *diag.Error) {
+	if err := diag.Catch(compile); err != nil {
 		return nil, err
 	}
 	if c.Warn != nil {
@@ -93,43 +117,78 @@ func Compile(ctx context.Context, input []byte, opts *Options) (spirv.Binary, *d
 	return c.binary, nil
 }
 
-func (c *compilation) compile(ctx context.Context, input []byte) {
-	diag.Limit(0, "the size of the input in bytes", uint64(len(input)), ir.MaxInput)
-	sniff.Check(input)
-	c.m = ir.NewModule(len(input))
-	c.m.Done = ctx.Done()
-	c.m.Poll()
-	start := c.Timings.start()
-	c.readSkeleton(input)
-	c.Timings.add("skeleton", start)
-	c.evictInput()
-	c.run(c.plan())
+// textSize is about as many bytes as the input's IR takes in text.
+func textSize(input []byte) int {
+	if bitcode.Is(input) {
+		return 4 * len(input)
+	}
+	return len(input)
 }
 
-func (c *compilation) readSkeleton(input []byte) {
-	isBitcode, size := bitcode.Is(input), len(input)
-	if isBitcode {
-		size *= 4 // as much IR in text
-	}
-	c.crew = make([]*worker, cmp.Or(c.Workers, max(1, min(runtime.GOMAXPROCS(0), size/bytesPerWorker))))
+// start makes the module, and as many workers as that much text pays for.
+func (c *compilation) start(ctx context.Context, size, asText int) {
+	c.m = ir.NewModule(size)
+	c.m.Done = ctx.Done()
+	c.crew = make([]*worker, cmp.Or(c.Workers, max(1, min(runtime.GOMAXPROCS(0), asText/bytesPerWorker))))
 	for i := range c.crew {
-		b := c.m.NewBuilder()
-		c.crew[i] = &worker{Builder: b, number: i, verifier: verify.New(b.Interner), summarizer: pointee.Summarizer{Interner: b.Interner}}
+		c.crew[i] = c.newWorker(i)
 	}
-	first := c.crew[0]
-	var bodyReader func(*ir.Interner) func(*ir.Func)
-	if isBitcode {
-		bodyReader = bitcode.Read(first.Interner, input).BodyReader
+}
+
+func (c *compilation) newWorker(number int) *worker {
+	b := c.m.NewBuilder()
+	return &worker{Builder: b, number: number, verifier: verify.New(b.Interner), summarizer: pointee.Summarizer{Interner: b.Interner}}
+}
+
+func (c *compilation) interners() []*ir.Interner {
+	interners := make([]*ir.Interner, len(c.crew))
+	for i, w := range c.crew {
+		interners[i] = w.Interner
+	}
+	return interners
+}
+
+// readSkeleton returns what makes a reader of bodies for one goroutine.
+func (c *compilation) readSkeleton(input []byte, origin ir.Origin) (bodyReader func(*ir.Interner) func(*ir.Func)) {
+	sniff.Check(input)
+	c.m.Poll()
+	x := c.crew[0].Interner
+	x.Pos = origin.Base
+	if bitcode.Is(input) {
+		bodyReader = bitcode.Read(x, input, origin).BodyReader
 	} else {
-		bodyReader = llparse.Read(first.Interner, unsafe.String(unsafe.SliceData(input), len(input)), len(c.crew)).BodyReader
+		bodyReader = llparse.Read(x, unsafe.String(unsafe.SliceData(input), len(input)), origin, len(c.crew)).BodyReader
 	}
 	abi.DescribeEntries(c.m.Funcs)
-	c.t = target.New(c.m, c.Options.Options)
-	c.m.Seal(c.t.Layout(c.m))
-	first.verifier.Heads(c.m.Globals, c.m.Funcs)
-	c.legal = legalize.Prepare(first.Interner, c.t)
+	return bodyReader
+}
+
+// prepare comes when the module has its globals and its target.
+func (c *compilation) prepare() {
+	c.crew[0].verifier.Heads(c.m.Globals, c.m.Funcs)
+	c.legal = legalize.Prepare(c.crew[0].Interner, c.t)
 	for _, w := range c.crew {
-		w.readBody, w.legalizer = bodyReader(w.Interner), legalize.New(w.Builder, c.t, c.legal)
+		c.equip(w)
+	}
+}
+
+func (c *compilation) equip(w *worker) {
+	w.legalizer = legalize.New(w.Builder, c.t, c.legal)
+	if c.bodyReader != nil {
+		w.readBody = c.bodyReader(w.Interner)
+	}
+}
+
+// prune ends the run of passes in which the bodies were read.
+func (c *compilation) prune(fused []*pass) {
+	pruner := c.pruner
+	c.pruner = nil
+	for _, f := range pruner.Finish() {
+		for _, p := range fused {
+			if p.function != nil {
+				p.function(c, c.crew[0], f)
+			}
+		}
 	}
 }
 
@@ -144,6 +203,9 @@ func (c *compilation) run(planned []*pass) {
 			}
 			funcs := c.m.Funcs
 			work.Each(len(c.crew), len(funcs), func(worker, i int) { c.runOnFunction(planned[:count], c.crew[worker], funcs[i]) })
+			if c.pruner != nil {
+				c.prune(planned[:count])
+			}
 		}
 		c.print(planned[count-1])
 		planned = planned[count:]
@@ -179,16 +241,25 @@ func (c *compilation) runOnFunction(fused []*pass, w *worker, f *ir.Func) {
 			c.verifyAfter(current, w, f)
 		}
 	})
-	if err != nil {
+	switch {
+	case err != nil && c.pruner != nil && c.pruner.Holds(f, err):
+		c.blame(err, current.name, f)
+		// The worker stopped in the middle of something.
+		c.crew[w.number] = c.newWorker(w.number)
+		c.equip(c.crew[w.number])
+	case err != nil:
 		c.blame(err, current.name, f).Raise()
+	case borrows:
+		c.giveBack(w, f)
 	}
-	if borrows {
-		f.GiveBack(&w.spare)
-		w.unevicted += len(f.Insts)
-		if w.unevicted > instructionsPerEvict {
-			w.unevicted = 0
-			c.evictInput()
-		}
+}
+
+func (c *compilation) giveBack(w *worker, f *ir.Func) {
+	f.GiveBack(&w.spare)
+	w.unevicted += len(f.Insts)
+	if w.unevicted > instructionsPerEvict {
+		w.unevicted = 0
+		c.evictInput()
 	}
 }
 

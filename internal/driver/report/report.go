@@ -78,6 +78,12 @@ func Locate(file string, input []byte, err *diag.Error) *Diagnostic {
 	return d
 }
 
+// AsWarning lowers the severity.
+func (d *Diagnostic) AsWarning() *Diagnostic {
+	d.Severity = Warning
+	return d
+}
+
 // JSON is the diagnostic as one line.
 func (d *Diagnostic) JSON() string {
 	var line strings.Builder

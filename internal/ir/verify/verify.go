@@ -41,13 +41,14 @@ func (v *Verifier) fail(format string, args ...any) { diag.Fail(v.checkedAt, for
 // Heads checks the variables, the aliases and the functions' heads.
 func (v *Verifier) Heads(globals []*ir.Global, funcs []*ir.Func) {
 	v.f = nil
-	names := make(map[string]bool, len(globals)+len(funcs))
+	isDefined := make(map[string]bool, len(globals)+len(funcs))
 	declare := func(g *ir.Global) {
 		v.checkedAt = g.Pos
-		if names[g.Name] && g.Name != "" {
+		// Linking leaves a builtin one declaration for each type that it has in the inputs.
+		if other, taken := isDefined[g.Name]; taken && g.Name != "" && (other || g.IsDefinition()) {
 			v.fail("%s is defined twice", g.Spelled())
 		}
-		names[g.Name] = true
+		isDefined[g.Name] = g.IsDefinition()
 	}
 	for _, g := range globals {
 		declare(g)

@@ -44,6 +44,8 @@ func Is(data []byte) bool {
 // Reader holds what the bodies refer to. It does not change after Read.
 type Reader struct {
 	container stream
+	origin    ir.Origin
+	producer  string
 	layout    ir.Layout
 	strings   string
 	types     []typeEntry
@@ -76,12 +78,12 @@ type parser struct {
 }
 
 // Read reads the module's skeleton into x's module.
-func Read(x *ir.Interner, data []byte) *Reader {
-	r := &Reader{kinds: map[uint64]string{}}
-	r.container = stream{data: unwrap(data), shared: map[uint64][]abbrev{}}
+func Read(x *ir.Interner, data []byte, origin ir.Origin) *Reader {
+	r := &Reader{origin: origin, kinds: map[uint64]string{}}
+	r.container = stream{data: unwrap(data), base: origin.Base, shared: map[uint64][]abbrev{}}
 	p := &parser{stream: r.container, Reader: r, x: x}
 	p.module(p.topLevel())
-	r.values, r.metadata = p.locals, p.localMetadata
+	r.values, r.metadata, x.Producer = p.locals, p.localMetadata, r.producer
 	return r
 }
 
@@ -109,7 +111,7 @@ func (p *parser) topLevel() (module block) {
 			p.read(b, p.identification, nil)
 		case blockModule:
 			if module.id != 0 {
-				diag.Refuse(0, "the file holds several modules; link them with llvm-link first")
+				diag.Refuse(0, "the file holds several modules; split it with llvm-modextract")
 			}
 			module = b
 		case blockStrings:
@@ -124,7 +126,7 @@ func (p *parser) topLevel() (module block) {
 
 func (p *parser) identification() {
 	if p.code == 1 {
-		p.x.Producer = textOf(p.ops)
+		p.producer = textOf(p.ops)
 	} else if p.code == 2 && p.op(0) != 0 {
 		p.unknown("format epoch", p.op(0))
 	}
@@ -132,13 +134,14 @@ func (p *parser) identification() {
 
 // unknown refuses what a later LLVM may have added.
 func (p *parser) unknown(what string, code uint64) {
-	diag.New(diag.Unsupported, p.pos(), "unknown %s %d in bitcode written by %q", what, code, p.x.Producer).
+	diag.New(diag.Unsupported, p.pos(), "unknown %s %d in bitcode written by %q", what, code, p.producer).
 		WithHint("this LLVM may be newer than llspv; try its text form, from llvm-dis").Raise()
 }
 
 // skeleton is what only the reading of the module block needs.
 type skeleton struct {
 	sections []string
+	comdats  []*ir.Comdat
 	groups   map[uint64][]uint64
 	lists    [][]uint64
 	inits    []initializer
@@ -231,7 +234,7 @@ func (p *parser) moduleRecord(s *skeleton) {
 			err.Raise()
 		}
 	case moduleAsm:
-		if len(bytes.TrimSpace(bytesOf(p.ops))) > 0 {
+		if len(bytes.TrimSpace(bytesOf(p.ops))) > 0 && !p.origin.Library {
 			diag.Refuse(0, "module-level assembly has no form in SPIR-V")
 		}
 	case moduleSection:
@@ -247,8 +250,18 @@ func (p *parser) moduleRecord(s *skeleton) {
 		g.Alias, g.Type = true, p.typ(p.op(2))
 		p.x.Globals, s.inits = append(p.x.Globals, g), append(s.inits, initializer{g, p.op(4)})
 	case moduleIFunc:
-		diag.Refuse(0, "an ifunc has no form in SPIR-V")
-	case moduleGCName, moduleComdat, moduleVSTOffset, moduleHash, moduleGUIDs:
+		if !p.origin.Library {
+			diag.Refuse(0, "an ifunc has no form in SPIR-V")
+		}
+		// A library may have one and not need it, so it is read as a declaration.
+		g := p.global(p.op(3), 0, 0)
+		g.Type, p.x.Globals = ir.I8, append(p.x.Globals, g)
+	case moduleComdat:
+		if p.op(2)-1 >= uint64(len(ir.SelectionNames)-1) {
+			p.unknown("kind of comdat", p.op(2))
+		}
+		s.comdats = append(s.comdats, &ir.Comdat{Name: p.name(), Selection: ir.Selection(p.op(2))})
+	case moduleGCName, moduleVSTOffset, moduleHash, moduleGUIDs:
 	default:
 		p.unknown("module record", p.code)
 	}
@@ -258,16 +271,29 @@ var linkages = [...]ir.Linkage{1: ir.Weak, 2: ir.Appending, 3: ir.Internal, 4: i
 	9: ir.Private, 10: ir.WeakODR, 11: ir.LinkOnceODR, 12: ir.AvailableExternally, 13: ir.Private, 14: ir.Private,
 	16: ir.Weak, 17: ir.WeakODR, 18: ir.LinkOnce, 19: ir.LinkOnceODR}
 
-// global makes the one that the record names, and gives it the next value number.
-func (p *parser) global(space, linkage, visibility uint64) *ir.Global {
+// name is the one that the record starts with.
+func (p *parser) name() string {
 	offset, size := p.op(0), p.op(1)
 	if offset > uint64(len(p.strings)) || size > uint64(len(p.strings))-offset {
 		p.malformed("a name lies outside the string table")
 	}
+	return p.strings[offset : offset+size]
+}
+
+// comdat takes its number plus one.
+func (s *skeleton) comdat(id uint64) *ir.Comdat {
+	if id-1 < uint64(len(s.comdats)) {
+		return s.comdats[id-1]
+	}
+	return nil
+}
+
+// global makes the one that the record names, and gives it the next value number.
+func (p *parser) global(space, linkage, visibility uint64) *ir.Global {
 	if linkage >= uint64(len(linkages)) {
 		p.unknown("linkage", linkage)
 	}
-	g := p.x.NewGlobal(p.strings[offset:offset+size], uint32(space))
+	g := p.x.NewGlobal(p.name(), uint32(space))
 	g.Linkage, g.Hidden = linkages[linkage], visibility == 1
 	p.locals = append(p.locals, g.Value)
 	return g
@@ -276,7 +302,7 @@ func (p *parser) global(space, linkage, visibility uint64) *ir.Global {
 func (p *parser) variable(s *skeleton) {
 	g := p.global(p.op(3)>>2, p.op(5), p.optional(8))
 	g.Type, g.Constant, g.Align = p.typ(p.op(2)), p.op(3)&1 != 0, align(p.op(6))
-	g.ThreadLocal, g.ExternallyInitialized = p.optional(9) != 0, p.optional(11) != 0
+	g.ThreadLocal, g.ExternallyInitialized, g.Comdat = p.optional(9) != 0, p.optional(11) != 0, s.comdat(p.optional(13))
 	if section := p.op(7) - 1; section < uint64(len(s.sections)) {
 		g.Section = s.sections[section]
 	}
@@ -295,6 +321,7 @@ func (p *parser) declaration(s *skeleton) {
 	}
 	f := p.x.NewFunc(p.global(space, p.op(5), p.op(9)), p.funcType(p.op(2)))
 	f.Kernel, f.SPIRFunc, f.Defined = p.op(3) == uint64(ir.SPIRKernel), p.op(3) == uint64(ir.SPIRFunc), p.op(4) == 0
+	f.Comdat = s.comdat(p.optional(14))
 	for i, pointee := range p.types[p.op(2)].pointees {
 		if i == 0 {
 			f.ResultAttrs.Pointee = pointee

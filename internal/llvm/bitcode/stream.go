@@ -9,6 +9,7 @@ import (
 // stream reads LLVM's bitstream container: blocks of records, which abbreviations compress.
 type stream struct {
 	data []byte
+	base diag.Pos
 	bit  uint64
 	// The fields below describe the open block.
 	end     uint64
@@ -48,7 +49,7 @@ const (
 	idFirstAbbrev
 )
 
-func (s *stream) pos() diag.Pos { return diag.At(int(s.bit / 8)) }
+func (s *stream) pos() diag.Pos { return s.base + diag.At(int(s.bit/8)) }
 
 func (s *stream) malformed(format string, args ...any) {
 	diag.Fail(s.pos(), "malformed bitcode: "+format, args...)

@@ -3,7 +3,6 @@ package bitcode
 import (
 	"math"
 
-	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/llvm/upgrade"
 )
@@ -119,10 +118,12 @@ func (p *parser) typeRecord(name string) (entry typeEntry) {
 	case typeArray:
 		entry.t = x.Array(p.op(0), p.typ(p.op(1)))
 	case typeVector:
+		lane := p.typ(p.op(1))
 		if p.optional(2) != 0 {
-			diag.Refuse(0, "a scalable vector has no form in SPIR-V")
+			upgrade.CheckScalable(p.origin, 0)
+			lane = upgrade.ScalableLane(x, lane)
 		}
-		entry.t = x.Vector(p.op(0), p.typ(p.op(1)))
+		entry.t = x.Vector(p.op(0), lane)
 	case typeStruct:
 		entry.t = x.Struct(p.op(0) != 0, p.typeList(p.from(1))...)
 	case typeOpaque:

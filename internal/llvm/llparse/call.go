@@ -97,7 +97,7 @@ func (p *parser) callee(space uint32) (undeclared string) {
 			p.push(0)
 			return n.text
 		} else {
-			diag.Fail(diag.At(start), "%s is not defined", n.spelled("@"))
+			diag.Fail(p.at(start), "%s is not defined", n.spelled("@"))
 		}
 	case p.acceptWord("asm"):
 		sideEffects := p.acceptWord("sideeffect")

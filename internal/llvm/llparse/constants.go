@@ -65,14 +65,14 @@ func (p *parser) keywordConstant(t ir.Type) ir.Value {
 		return p.x.Zero(t)
 	case "null", "none":
 		if k := p.x.Kind(t); k != ir.KindPointer && k != ir.KindTarget && k != ir.KindToken {
-			diag.Fail(diag.At(start), "%s is not of type %s", word, p.x.TypeName(t))
+			diag.Fail(p.at(start), "%s is not of type %s", word, p.x.TypeName(t))
 		}
 		return p.x.Zero(t)
 	case "c":
 		return p.x.Bytes([]byte(p.text()))
 	case "splat":
 		if p.x.Kind(t) != ir.KindVector {
-			diag.Fail(diag.At(start), "a splat is not of type %s", p.x.TypeName(t))
+			diag.Fail(p.at(start), "a splat is not of type %s", p.x.TypeName(t))
 		}
 		p.expect('(')
 		lane := p.member(p.x.Scalar(t))
@@ -81,7 +81,7 @@ func (p *parser) keywordConstant(t ir.Type) ir.Value {
 	case "dso_local_equivalent", "no_cfi":
 		return p.constant(t)
 	case "blockaddress", "ptrauth":
-		diag.Refuse(diag.At(start), "%s has no form in SPIR-V", word)
+		diag.Refuse(p.at(start), "%s has no form in SPIR-V", word)
 	}
 	p.pos = start
 	p.expected("a value")

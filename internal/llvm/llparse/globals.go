@@ -87,7 +87,8 @@ func (p *parser) global() {
 		p.alias(name, &head)
 		return
 	case "ifunc":
-		diag.Refuse(head.Pos, "an ifunc has no form in SPIR-V")
+		p.ifunc(name, space, &head)
+		return
 	default:
 		p.pos = start
 		p.expected("'global', 'constant' or 'alias'")
@@ -126,6 +127,36 @@ func (p *parser) alias(name name, head *ir.Global) {
 	}
 }
 
+// ifunc reads one as a declaration, as a library may have it and not need it.
+func (p *parser) ifunc(name name, space uint32, head *ir.Global) {
+	if !p.origin.Library {
+		diag.Refuse(head.Pos, "an ifunc has no form in SPIR-V")
+	}
+	head.Linkage, head.Type = ir.External, ir.I8
+	p.typ()
+	p.expect(',')
+	p.typedConstant()
+	p.x.Globals = append(p.x.Globals, p.defineGlobal(name, space, head))
+}
+
+// comdat is the one of that name, which may be defined later.
+func (p *parser) comdat(name string) *ir.Comdat {
+	if p.comdats == nil {
+		p.comdats = map[string]*ir.Comdat{}
+	}
+	if p.comdats[name] == nil {
+		p.comdats[name] = &ir.Comdat{Name: name, Selection: ir.SelectAny}
+	}
+	return p.comdats[name]
+}
+
+func (p *parser) comdatDefinition() {
+	comdat := p.comdat(p.name().spelled(""))
+	p.expect('=')
+	p.expectWord("comdat")
+	comdat.Selection = ir.SelectAny + ir.Selection(p.oneOf(ir.SelectionNames[ir.SelectAny:], "a kind of comdat, such as 'any'"))
+}
+
 // placement reads a section, an alignment or the like, if one is next.
 func (p *parser) placement(g *ir.Global) bool {
 	switch {
@@ -136,9 +167,12 @@ func (p *parser) placement(g *ir.Global) bool {
 	case p.acceptWord("partition"), p.acceptWord("code_model"), p.acceptWord("gc"):
 		p.text()
 	case p.acceptWord("comdat"):
-		if p.peek() == '(' {
-			p.skipGroup()
+		name := g.Name
+		if p.accept('(') {
+			name = p.name().spelled("")
+			p.expect(')')
 		}
+		g.Comdat = p.comdat(name)
 	case p.acceptWord("prefix"), p.acceptWord("prologue"), p.acceptWord("personality"):
 		p.typedConstant()
 	default:

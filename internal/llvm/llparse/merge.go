@@ -14,7 +14,7 @@ func (p *parser) mergeEqualNodes() {
 		next int
 	}
 	x := p.x
-	p.merged = make([]ir.Meta, x.NodeCount())
+	p.merged = make([]ir.Meta, p.nodes.Count())
 	byContent := map[string]ir.Meta{}
 	var (
 		stack []frame
@@ -23,12 +23,12 @@ func (p *parser) mergeEqualNodes() {
 	)
 	// A node stands for itself while it is on the stack, which cuts cycles.
 	enter := func(ref ir.Meta) {
-		if n := x.Node(ref); ref.IsNode() && !n.Distinct && n.Kind != ir.DILocation && p.merged[x.NodeIndex(ref)] == 0 {
-			p.merged[x.NodeIndex(ref)] = ref
+		if n := x.Node(ref); ref.IsNode() && !n.Distinct && n.Kind != ir.DILocation && p.merged[p.nodes.Index(ref)] == 0 {
+			p.merged[p.nodes.Index(ref)] = ref
 			stack = append(stack, frame{ref: ref})
 		}
 	}
-	for root := range x.Nodes {
+	for root := range p.nodes.All {
 		for enter(root); len(stack) > 0; {
 			top := &stack[len(stack)-1]
 			n := x.Node(top.ref)
@@ -41,7 +41,7 @@ func (p *parser) mergeEqualNodes() {
 			}
 			key = p.content(key[:0], n)
 			if equal, known := byContent[string(key)]; known {
-				p.merged[x.NodeIndex(top.ref)], found = equal, true
+				p.merged[p.nodes.Index(top.ref)], found = equal, true
 			} else {
 				byContent[string(key)] = top.ref
 			}
@@ -76,7 +76,7 @@ func (p *parser) content(key []byte, n *ir.Node) []byte {
 // canonical is the node that stands for ref.
 func (p *parser) canonical(ref ir.Meta) ir.Meta {
 	if p.merged != nil && ref.IsNode() {
-		if equal := p.merged[p.x.NodeIndex(ref)]; equal != 0 {
+		if equal := p.merged[p.nodes.Index(ref)]; equal != 0 {
 			return equal
 		}
 	}
@@ -84,7 +84,7 @@ func (p *parser) canonical(ref ir.Meta) ir.Meta {
 }
 
 func (p *parser) useMergedNodes() {
-	for _, n := range p.x.Nodes {
+	for _, n := range p.nodes.All {
 		for i := range n.Ops {
 			if ref, isRef := n.RefAt(i); isRef {
 				n.SetRefAt(i, p.canonical(ref))

@@ -45,7 +45,7 @@ func (p *parser) namedMetadata() {
 // nodeNumber reads !N. The limit keeps the table of nodes in proportion to the input.
 func (p *parser) nodeNumber() uint32 {
 	p.pos++
-	return uint32(p.atMost("the number of a metadata node", min(ir.MaxMetaNumber, 1<<20+uint64(len(p.src))/8)))
+	return uint32(p.atMost("the number of a metadata node", min(p.nodes.Room(), 1<<20+uint64(len(p.src))/8)))
 }
 
 // metadata reads a reference, a string, a node in place, or a constant with its type.
@@ -72,7 +72,7 @@ func (p *parser) metadata() ir.Meta {
 
 func (p *parser) reference() ir.Meta {
 	pos := p.here()
-	ref := ir.Numbered(p.nodeNumber())
+	ref := p.nodes.Numbered(p.nodeNumber())
 	switch {
 	case p.f != nil:
 		return p.canonical(p.defined(ref, pos))
@@ -83,10 +83,15 @@ func (p *parser) reference() ir.Meta {
 }
 
 func (p *parser) defined(ref ir.Meta, pos diag.Pos) ir.Meta {
-	if p.x.Node(ref).Kind == 0 {
-		diag.Fail(pos, "!%d is not defined", ref.Number())
+	if p.isMissing(ref) {
+		diag.Fail(pos, "!%d is not defined", p.nodes.Number(ref))
 	}
 	return ref
+}
+
+// isMissing takes a numbered node. A number past the input's last would be a node of the next input.
+func (p *parser) isMissing(ref ir.Meta) bool {
+	return !p.nodes.HasNumbered(ref) || p.x.Node(ref).Kind == 0
 }
 
 // sharedExpression reads a DIExpression. They are written in place and few differ, so each text is parsed once.
@@ -210,7 +215,7 @@ func (p *parser) finishMetadata() {
 			nodes[d.number] = d.node
 		}
 	}
-	p.x.SetNumbered(nodes)
+	p.nodes.End(nodes)
 	p.definitions = nil
 	for _, use := range p.nodeUses {
 		p.defined(use.ref, use.pos)
@@ -223,9 +228,9 @@ func (p *parser) finishMetadata() {
 
 func (p *parser) checkReferences() {
 	first := nodeUse{pos: ^diag.Pos(0)}
-	for _, n := range p.x.Nodes {
+	for _, n := range p.nodes.All {
 		for i := range n.Ops {
-			if ref, isRef := n.RefAt(i); isRef && ref.IsNumbered() && p.x.Node(ref).Kind == 0 && n.Pos < first.pos {
+			if ref, isRef := n.RefAt(i); isRef && ref.IsNumbered() && p.isMissing(ref) && n.Pos < first.pos {
 				first = nodeUse{ref, n.Pos}
 			}
 		}

@@ -14,6 +14,8 @@ import (
 // Reader holds what the bodies refer to. It does not change after Read.
 type Reader struct {
 	input   string
+	origin  ir.Origin
+	nodes   ir.NodeSpan
 	workers int
 	layout  ir.Layout
 	types   nameTable[*typeEntry]
@@ -23,6 +25,7 @@ type Reader struct {
 	merged  []ir.Meta // by node index: the equal node that stands for it; nil if there are none
 
 	// The lists below are only for Read.
+	comdats      map[string]*ir.Comdat
 	groupUses    []groupUse
 	nodeUses     []nodeUse
 	definitions  [][]definition
@@ -84,12 +87,12 @@ type parser struct {
 }
 
 func (r *Reader) newParser(x *ir.Interner, frozen bool) *parser {
-	return &parser{scanner: scanner{src: r.input}, Reader: r, x: x, frozen: frozen}
+	return &parser{scanner: scanner{src: r.input, base: r.origin.Base}, Reader: r, x: x, frozen: frozen}
 }
 
 // Read reads the module's skeleton into x's module. The IR refers to src, which must not change.
-func Read(x *ir.Interner, src string, workers int) *Reader {
-	r := &Reader{input: src, workers: workers, groups: map[uint64]*ir.Attrs{}}
+func Read(x *ir.Interner, src string, origin ir.Origin, workers int) *Reader {
+	r := &Reader{input: src, origin: origin, nodes: x.StartNodes(), workers: workers, groups: map[uint64]*ir.Attrs{}}
 	p := r.newParser(x, false)
 	p.moveTo(len(src) - len(strings.TrimPrefix(src, "\uFEFF")))
 	for count := 0; p.pos < len(src); count++ {
@@ -114,10 +117,7 @@ func (p *parser) entity() {
 	case c == '!':
 		p.namedMetadata()
 	case c == '$':
-		p.name()
-		p.expect('=')
-		p.expectWord("comdat")
-		p.word()
+		p.comdatDefinition()
 	case c == '^': // a summary for link-time optimization
 		p.name()
 		p.expect('=')
@@ -149,8 +149,8 @@ func (p *parser) keywordEntity() {
 		p.target()
 	case "module":
 		p.expectWord("asm")
-		if strings.TrimSpace(p.text()) != "" {
-			diag.Refuse(diag.At(start), "module-level assembly has no form in SPIR-V")
+		if strings.TrimSpace(p.text()) != "" && !p.origin.Library {
+			diag.Refuse(p.at(start), "module-level assembly has no form in SPIR-V")
 		}
 	case "uselistorder", "uselistorder_bb":
 		p.useListOrder()

@@ -10,8 +10,9 @@ import (
 
 // scanner reads tokens on demand. Between calls, pos is at the start of the next token.
 type scanner struct {
-	src string
-	pos int
+	src  string
+	pos  int
+	base diag.Pos
 }
 
 // The classes of bytes.
@@ -34,7 +35,8 @@ var classes = [256]uint8{
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
-func (s *scanner) here() diag.Pos { return diag.At(s.pos) }
+func (s *scanner) at(offset int) diag.Pos { return s.base + diag.At(offset) }
+func (s *scanner) here() diag.Pos         { return s.at(s.pos) }
 
 // peek is the next token's first byte, or zero at the end.
 func (s *scanner) peek() byte { return s.byteAt(s.pos) }
@@ -80,7 +82,7 @@ func (s *scanner) afterComment(i int) int {
 	}
 	length := strings.Index(s.src[i+2:], "*/")
 	if length < 0 {
-		diag.Fail(diag.At(i), "this comment does not end")
+		diag.Fail(s.at(i), "this comment does not end")
 	}
 	return i + length + 4
 }
@@ -178,7 +180,7 @@ func (s *scanner) atMost(what string, limit uint64) uint64 {
 func (s *scanner) stringEnd(open int) int {
 	length := strings.IndexByte(s.src[open+1:], '"')
 	if length < 0 {
-		diag.Fail(diag.At(open), "this string does not end")
+		diag.Fail(s.at(open), "this string does not end")
 	}
 	return open + length + 2
 }
@@ -298,7 +300,7 @@ func (s *scanner) bodyEnd(open int) int {
 			nearest = min(nearest, next[i])
 		}
 		if nearest == len(src) {
-			diag.Fail(diag.At(open), "this function's body does not end")
+			diag.Fail(s.at(open), "this function's body does not end")
 		}
 		line := at + strings.LastIndexAny(src[at:nearest], "\n\r") + 1
 		if start := strings.IndexByte(src[line:nearest], ';'); start >= 0 {

@@ -198,13 +198,19 @@ func (p *parser) fields() (packed bool) {
 
 func (p *parser) dimension(opening, closing byte) (uint64, ir.Type) {
 	p.expect(opening)
-	if pos := p.here(); p.acceptWord("vscale") {
-		diag.Refuse(pos, "a scalable vector has no form in SPIR-V")
+	scalable := p.peekWord() == "vscale"
+	if scalable {
+		upgrade.CheckScalable(p.origin, p.here())
+		p.skip("vscale")
+		p.expectWord("x")
 	}
 	length := p.unsigned()
 	p.expectWord("x")
 	elem := p.typ()
 	p.expect(closing)
+	if scalable {
+		elem = upgrade.ScalableLane(p.x, elem)
+	}
 	return length, elem
 }
 

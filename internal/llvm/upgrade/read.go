@@ -22,6 +22,18 @@ func Pointer(x *ir.Interner, pointee ir.Type, space uint32) ir.Type {
 	return x.Pointer(space)
 }
 
+// CheckScalable refuses a scalable vector, but not yet in a library.
+func CheckScalable(origin ir.Origin, pos diag.Pos) {
+	if !origin.Library {
+		diag.Refuse(pos, "a scalable vector has no form in SPIR-V")
+	}
+}
+
+// ScalableLane is the lane of a library's scalable vector, which is refused where it is used.
+func ScalableLane(x *ir.Interner, lane ir.Type) ir.Type {
+	return x.Foreign("vscale x "+x.TypeName(lane), 8)
+}
+
 // Flags drops those that mean nothing to SPIR-V on op.
 func Flags(op ir.Op, flags ir.Flags) ir.Flags {
 	switch op {

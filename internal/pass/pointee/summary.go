@@ -81,6 +81,9 @@ func (s *Summarizer) resolve(p pointee, depth int) ir.Type {
 
 func (s *Summarizer) head() {
 	f := s.f
+	if s.followName() {
+		return
+	}
 	if f.ResultAttrs.Pointee != 0 {
 		s.note(pointee{node: resultNode}, pointee{t: f.ResultAttrs.Pointee}, defined)
 	}

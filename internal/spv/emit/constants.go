@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -13,7 +14,7 @@ func (e *emitter) wordID(n uint32) spirv.ID { return e.constant(e.Word(n)) }
 
 // constant is the id of a constant, whose type is typeOf's.
 func (e *emitter) constant(v ir.Value) spirv.ID {
-	if id := *cached(&e.constIDs, v.Index()); id != 0 {
+	if id := *grow.At(&e.constIDs, v.Index()); id != 0 {
 		return id
 	}
 	c := e.Const(v)

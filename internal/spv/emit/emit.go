@@ -42,6 +42,7 @@ type shared struct {
 	// globalIDs has the globals that were named; undefined lists those that wait for their definition.
 	globalIDs map[*ir.Global]spirv.ID
 	undefined []*ir.Global
+	imports   []*ir.Global
 }
 
 // function is what is known of a function apart from its body, which goes once it is written.
@@ -141,6 +142,9 @@ func (m *Module) Finish() spirv.Binary {
 	return m.out.Link(parts, len(m.emitters))
 }
 
+// Imports are the globals that the finished module leaves to another, in no order.
+func (m *Module) Imports() []*ir.Global { return m.imports }
+
 // defineGlobals defines the variables that were named, and those that their initializers name.
 func (m *Module) defineGlobals() {
 	for len(m.undefined) > 0 {
@@ -161,12 +165,4 @@ func (e *emitter) blaming(write func()) {
 		err.Pos = cmp.Or(err.Pos, e.Pos)
 		err.Raise()
 	}
-}
-
-// cached returns the place of a handle's id in a cache, which it grows. Growing moves the other places.
-func cached(cache *[]spirv.ID, index uint32) *spirv.ID {
-	if int(index) >= len(*cache) {
-		*cache = append(*cache, make([]spirv.ID, int(index)+64)...)
-	}
-	return &(*cache)[index]
 }

@@ -86,6 +86,11 @@ func (e *emitter) decorateLinkage(d *spirv.Draft, id spirv.ID, g *ir.Global, def
 	switch {
 	case !defined:
 		linkage = spirv.LinkageImport
+		if _, isBuiltIn := abi.VariableNamed(g.Name); !isBuiltIn {
+			e.mu.Lock()
+			e.imports = append(e.imports, g)
+			e.mu.Unlock()
+		}
 	case !e.isExported(g):
 		return
 	case (g.Linkage == ir.LinkOnceODR || g.Linkage == ir.WeakODR) && e.t.Allows(spirv.KHR_linkonce_odr) && e.t.IsOpenCL():

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -21,12 +22,12 @@ func (e *emitter) firstValueType(t ir.Type) spirv.ID {
 	if e.Info(t).Traits&ir.HasHalf != 0 {
 		e.w.Require(spirv.CapFloat16, "half")
 	}
-	*cached(&e.valueTypeIDs, uint32(t)) = id
+	*grow.At(&e.valueTypeIDs, uint32(t)) = id
 	return id
 }
 
 func (e *emitter) typeID(t ir.Type) spirv.ID {
-	if id := *cached(&e.typeIDs, uint32(t)); id != 0 {
+	if id := *grow.At(&e.typeIDs, uint32(t)); id != 0 {
 		return id
 	}
 	id := e.declareType(t)

@@ -20,7 +20,7 @@ func Read(t testing.TB, text string) *ir.Builder {
 	t.Helper()
 	b := ir.NewModule(len(text)).NewBuilder()
 	Must(t, func() {
-		read := llparse.Read(b.Interner, text, 1).BodyReader(b.Interner)
+		read := llparse.Read(b.Interner, text, ir.Origin{}, 1).BodyReader(b.Interner)
 		b.Seal(target.New(b.Module, target.Options{}).Layout(b.Module))
 		verifier := verify.New(b.Interner)
 		verifier.Heads(b.Globals, b.Funcs)
