@@ -39,7 +39,32 @@ static void expect_failure(const char *input, size_t input_size, const char *fla
   llspv_free(message);
 }
 
+static void link_two(void) {
+  static const char caller[] = "declare spir_func void @found()\n"
+                               "declare spir_func void @missing()\n"
+                               "define spir_kernel void @k() {\n"
+                               "  call spir_func void @found()\n"
+                               "  call spir_func void @missing()\n"
+                               "  ret void\n"
+                               "}\n";
+  static const char callee[] = "define spir_func void @found() { ret void }";
+  const llspv_input inputs[] = {{"caller.ll", caller, sizeof caller - 1, 0}, {NULL, callee, sizeof callee - 1, 1}};
+  const char *const strict[] = {"--no-undefined", NULL};
+  char *output, *warnings;
+  size_t size;
+  EXPECT(llspv_link(inputs, 2, flags, &output, &size, &warnings) == LLSPV_OK);
+  EXPECT(strcmp(warnings, "caller.ll:5:3: @missing is not defined; it is first used by @k\n") == 0);
+  llspv_free(output);
+  llspv_free(warnings);
+  EXPECT(llspv_link(inputs, 1, strict, &output, &size, NULL) == LLSPV_INVALID_INPUT);
+  EXPECT(strstr(output, "caller.ll:4:3: @found is not defined"));
+  llspv_free(output);
+  EXPECT(llspv_link(NULL, 1, NULL, &output, &size, &warnings) == LLSPV_BAD_ARGUMENTS && !warnings);
+  llspv_free(output);
+}
+
 int main(void) {
+  link_two();
   EXPECT(llspv_compile(kernel, strlen(kernel), flags, &module, &module_size) == LLSPV_OK);
 
   pthread_t threads[8];

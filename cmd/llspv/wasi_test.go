@@ -21,7 +21,7 @@ func TestWASIGivesTheSameBytes(t *testing.T) {
 	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
 	defer runtime.Close(t.Context())
 	wasi_snapshot_preview1.MustInstantiate(t.Context(), runtime)
-	config := wazero.NewModuleConfig().WithStderr(t.Output()).WithArgs("llspv", "/in/sigmoid.ll", "-o", "/out/sigmoid.spv").
+	config := wazero.NewModuleConfig().WithStderr(t.Output()).WithArgs("llspv", "--link", "/in/sigmoid.ll", "-o", "/out/sigmoid.spv").
 		WithFSConfig(wazero.NewFSConfig().WithReadOnlyDirMount(examples, "/in").WithDirMount(scratch, "/out"))
 	if _, err := runtime.InstantiateWithConfig(t.Context(), read(t, scratch, "llspv.wasm"), config); err != nil {
 		t.Fatal(err)
