@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/llspv/llspv/internal/base/diag"
+
 // AttrFlags are the attributes that bear on SPIR-V. The readers skip the others.
 type AttrFlags uint32
 
@@ -47,6 +49,12 @@ type Attrs struct {
 type StringAttr struct{ Key, Value string }
 
 func (a *Attrs) Has(flags AttrFlags) bool { return a.Flags&flags != 0 }
+
+// AddText adds a string attribute. Their number is bounded since any number of functions may share them.
+func (a *Attrs) AddText(pos diag.Pos, attr StringAttr) {
+	a.Strings = append(a.Strings, attr)
+	diag.Limit(pos, "the number of string attributes in a group", uint64(len(a.Strings)), MaxStringAttrs)
+}
 
 // Text returns the value of a string attribute.
 func (a *Attrs) Text(key string) (string, bool) {

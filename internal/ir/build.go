@@ -133,7 +133,7 @@ func (b *Builder) each(t Type, member func(i int) Value) []Value {
 		count = info.Count()
 	}
 	diag.Limit(b.Pos, "the length of an aggregate that must be handled element by element", count, MaxExpansion)
-	b.Charge(b.Pos, count/4)
+	b.Spend(1 + count/4)
 	members := make([]Value, count)
 	for i := range members {
 		members[i] = member(i)

@@ -4,13 +4,14 @@ import "github.com/llspv/llspv/internal/base/diag"
 
 // The limits on input; docs/limits.md lists them for users.
 const (
-	MaxInput     = 1 << 30
-	MaxDepth     = 255 // of types, constants and metadata written inside one another
-	MaxIntBits   = 1 << 14
-	MaxLanes     = 1 << 12
-	MaxTypeSize  = 1 << 48
-	MaxAlign     = 1 << 31
-	MaxExpansion = 1 << 20 // elements of one aggregate that must be handled one by one
+	MaxInput       = 1 << 30
+	MaxDepth       = 255 // of types, constants and metadata written inside one another
+	MaxIntBits     = 1 << 14
+	MaxLanes       = 1 << 12
+	MaxTypeSize    = 1 << 48
+	MaxAlign       = 1 << 31
+	MaxExpansion   = 1 << 20 // elements of one aggregate that must be handled one by one
+	MaxStringAttrs = 1 << 10
 
 	// A module may grow to baseBudget instructions and elements, plus two for each byte of input.
 	baseBudget = 4_000_000

@@ -43,13 +43,18 @@ func (b *Builder) Emit(in Inst, args ...Value) Value {
 
 // Make makes an instruction that the caller will put in a block.
 func (b *Builder) Make(in Inst, args ...Value) Value {
-	b.unpaid += 1 + uint64(len(args))/4
+	b.Spend(1 + uint64(len(args))/4)
+	in.Pos, in.Loc, in.name, in.Flags = b.Pos, b.Loc, 0, in.Flags&^attached|Scaffold
+	return b.F.NewInst(&in, args)
+}
+
+// Spend is Charge for many small amounts.
+func (b *Builder) Spend(count uint64) {
+	b.unpaid += count
 	if b.unpaid >= 1024 {
 		b.Charge(b.Pos, b.unpaid)
 		b.unpaid = 0
 	}
-	in.Pos, in.Loc, in.name, in.Flags = b.Pos, b.Loc, 0, in.Flags&^attached|Scaffold
-	return b.F.NewInst(&in, args)
 }
 
 // Block is the open block.
@@ -93,6 +98,7 @@ func (b *Builder) Rewrite(f *Func, visit func(v Value, in *Inst) Value) {
 	b.changed = false
 	var in Inst
 	for _, block := range order {
+		b.Poll()
 		b.Start(block)
 		for _, v := range f.Blocks[block].Insts {
 			in = f.Insts[v]

@@ -13,6 +13,8 @@ type semiNCA struct {
 type vertex struct {
 	block                      ir.Block
 	ancestor, idom, semi, best int32
+	// jump is a dominator at a distance from Myers's skew-binary scheme, which makes a climb of the tree logarithmic.
+	jump, depth int32
 }
 
 func (s *semiNCA) reset(blocks int) {
@@ -36,11 +38,21 @@ func (s *semiNCA) solve(g *Graph) {
 		}
 		vs[w].best = vs[w].semi
 	}
+	vs[1].jump = 1
 	for w := 2; w < len(vs); w++ {
-		for vs[w].idom > vs[w].semi {
-			vs[w].idom = vs[vs[w].idom].idom
+		v := &vs[w]
+		for v.idom > v.semi {
+			if above := &vs[v.idom]; above.jump > v.semi {
+				v.idom = above.jump
+			} else {
+				v.idom = above.idom
+			}
 		}
-		g.Idom[vs[w].block] = vs[vs[w].idom].block
+		parent := &vs[v.idom]
+		g.Idom[v.block], v.depth, v.jump = parent.block, parent.depth+1, v.idom
+		if far := &vs[parent.jump]; parent.depth-far.depth == far.depth-vs[far.jump].depth {
+			v.jump = far.jump
+		}
 	}
 }
 

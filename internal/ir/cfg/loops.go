@@ -11,6 +11,7 @@ import (
 type Loops struct {
 	// Of is the innermost loop of a block, which for a header is its own; Parent is the loop around a loop.
 	Of, Parent []ir.Block
+	depth      []int32 // by header
 }
 
 // Latches yields the blocks that branch back to a header, once for each edge.
@@ -55,15 +56,23 @@ func (g *Graph) Loops(more map[ir.Block][]ir.Block) Loops {
 			pending = append(pending, g.Preds(b)...)
 		}
 	}
+	l.depth = make([]int32, len(g.Rank))
+	for _, header := range g.Order {
+		if outer := l.Parent[header]; outer != None {
+			l.depth[header] = l.depth[outer] + 1
+		}
+	}
 	return l
 }
 
 // Contains reports whether b is in the loop, or in one inside it. Every block is in None.
 func (l *Loops) Contains(loop, b ir.Block) bool {
-	for inner := l.Of[b]; inner != None; inner = l.Parent[inner] {
-		if inner == loop {
-			return true
-		}
+	if loop == None {
+		return true
 	}
-	return loop == None
+	inner := l.Of[b]
+	for inner != None && l.depth[inner] > l.depth[loop] {
+		inner = l.Parent[inner]
+	}
+	return inner == loop
 }

@@ -8,34 +8,6 @@ import (
 	"github.com/llspv/llspv/internal/ir"
 )
 
-// Frontiers holds each block's dominance frontier: the blocks that it reaches first without dominating them strictly.
-type Frontiers struct{ lists adjacency }
-
-// Of is in reverse postorder.
-func (d *Frontiers) Of(b ir.Block) []ir.Block { return d.lists.of(b) }
-
-// Compute finds the frontiers of f's graph as Cooper, Harvey and Kennedy do. They can be
-// quadratic in size, so they are charged to the module.
-func (d *Frontiers) Compute(m *ir.Module, f *ir.Func, g *Graph) {
-	var last []ir.Block
-	d.lists.fill(len(g.Rank), func(yield func(owner, item ir.Block)) {
-		last = ir.Zeroed(last, len(g.Rank))
-		for _, join := range g.Order {
-			count := uint64(0)
-			for _, b := range g.Preds(join) {
-				for ; g.Reachable(b) && b != g.Idom[join] && last[b] != join+1; b = g.Idom[b] {
-					last[b] = join + 1
-					yield(b, join)
-					count++
-				}
-			}
-			if count >= 16 {
-				m.Charge(f.Pos, count/16)
-			}
-		}
-	})
-}
-
 // Def is the value that a variable has at the end of a block.
 type Def struct {
 	Block ir.Block
@@ -75,7 +47,7 @@ type span struct {
 // Begin starts on b.F, whose graph g is. The blocks must keep their edges until End.
 func (s *SSA) Begin(b *ir.Builder, g *Graph) {
 	s.b, s.g, s.Work = b, g, 0
-	s.frontiers.Compute(b.Module, b.F, g)
+	s.frontiers.Compute(g)
 	s.marks, s.marked, s.all = ir.Zeroed(s.marks, len(g.Rank)), s.marked[:0], s.all[:0]
 }
 
@@ -102,13 +74,14 @@ func (s *SSA) Variable(t ir.Type, defs []Def, uses []ir.Block) {
 		if dead(s.marked[i]) {
 			continue
 		}
-		for _, join := range s.frontiers.Of(s.marked[i]) {
+		s.frontiers.take(s.marked[i], func(join ir.Block) {
 			steps++
 			if !dead(join) {
 				s.mark(join).joins = true
 			}
-		}
+		})
 	}
+	s.frontiers.restore()
 	s.charge(steps)
 	s.index()
 }

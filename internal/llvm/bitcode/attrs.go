@@ -107,9 +107,9 @@ func (p *parser) attrGroup() *attrGroup {
 		case attrNumber:
 			g.setNumber(next(), next())
 		case attrKey:
-			g.Strings = append(g.Strings, ir.StringAttr{Key: text()})
+			g.AddText(p.pos(), ir.StringAttr{Key: text()})
 		case attrKeyValue:
-			g.Strings = append(g.Strings, ir.StringAttr{Key: text(), Value: text()})
+			g.AddText(p.pos(), ir.StringAttr{Key: text(), Value: text()})
 		case attrType:
 			if typed, t := flag(next())&ir.Typed, p.typ(next()); typed != 0 {
 				g.Flags, g.Pointee = g.Flags|typed, t

@@ -85,7 +85,7 @@ func (p *parser) stringAttribute(a *ir.Attrs) {
 	if p.accept('=') {
 		attr.Value = p.text()
 	}
-	a.Strings = append(a.Strings, attr)
+	a.AddText(p.here(), attr)
 }
 
 // attributesUntil reads attributes up to a token that is none, or a word that ends tells apart from them.

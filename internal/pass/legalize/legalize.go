@@ -66,6 +66,7 @@ type Legalizer struct {
 	dirty bool
 
 	storage                                map[ir.Type]ir.Type
+	stored                                 map[ir.Value]ir.Value
 	bfloatTypes, vectorTypes, integerTypes retyper
 }
 

@@ -117,12 +117,11 @@ func (l *Legalizer) loadParts(t ir.Type, base ir.Value, offset uint64, access ir
 	case info.Kind == ir.KindVector:
 		return l.Cast(ir.Bitcast, l.loadParts(l.IntType(uint32(l.TotalBits(t))), base, offset, access), t)
 	}
-	whole := l.Zero(t)
+	var loaded []bitPiece
 	l.pieces(t, func(piece ir.Type, at uint64) {
-		part := l.Load(piece, l.Offset(base, offset+at), access.At(offset+at))
-		whole = l.Or(whole, l.With(ir.Shl, l.Fit(part, t), int64(8*at)))
+		loaded = append(loaded, bitPiece{l.Load(piece, l.Offset(base, offset+at), access.At(offset+at)), int64(8 * at)})
 	})
-	return whole
+	return l.bitField(loaded, 0, l.Bits(t))
 }
 
 func (l *Legalizer) storeParts(x, base ir.Value, offset uint64, access ir.Access) {
@@ -137,8 +136,9 @@ func (l *Legalizer) storeParts(x, base ir.Value, offset uint64, access ir.Access
 	case l.Lanes(t) > 0:
 		l.storeParts(l.toInteger(x), base, offset, access)
 	default:
+		words := l.appendPieces(nil, x, 0)
 		l.pieces(t, func(piece ir.Type, at uint64) {
-			l.Store(l.Fit(l.With(ir.LShr, x, int64(8*at)), piece), l.Offset(base, offset+at), access.At(offset+at))
+			l.Store(l.bitField(words, int64(8*at), l.Bits(piece)), l.Offset(base, offset+at), access.At(offset+at))
 		})
 	}
 }

@@ -111,6 +111,18 @@ func (l *Legalizer) storedConstant(v ir.Value) ir.Value {
 		}
 		return l.Bytes(bytes)
 	}
+	// Bitcode can share a constant among many others.
+	if l.stored[v] == 0 {
+		if l.stored == nil {
+			l.stored = map[ir.Value]ir.Value{}
+		}
+		l.stored[v] = l.storedMembers(c)
+	}
+	return l.stored[v]
+}
+
+func (l *Legalizer) storedMembers(c *ir.Const) ir.Value {
+	t, info := c.Type, l.Info(c.Type)
 	members, keeps := make([]ir.Value, len(c.Elems)), l.storable(t) && l.fitsOneConstant(len(c.Elems))
 	for i, elem := range c.Elems {
 		members[i] = l.storedConstant(elem)
@@ -128,11 +140,19 @@ func (l *Legalizer) bitsOf(v ir.Value) *big.Int {
 	if c.Holds&^ir.HoldsUndef != 0 {
 		diag.Refuse(l.Pos, "a constant expression of type %s in an initializer has no form in SPIR-V", l.TypeName(c.Type))
 	}
-	n := c.Big()
-	for _, lane := range slices.Backward(c.Elems) {
-		n.Lsh(n, uint(l.Bits(c.Type))).Or(n, l.bitsOf(lane))
+	if len(c.Elems) == 0 {
+		return c.Big()
 	}
-	return n
+	return l.bitsOfLanes(c.Elems)
+}
+
+func (l *Legalizer) bitsOfLanes(lanes []ir.Value) *big.Int {
+	if len(lanes) == 1 {
+		return l.bitsOf(lanes[0])
+	}
+	half := len(lanes) / 2
+	n := l.bitsOfLanes(lanes[half:])
+	return n.Lsh(n, uint(half)*uint(l.Bits(l.Const(lanes[0]).Type))).Or(n, l.bitsOfLanes(lanes[:half]))
 }
 
 // storedExpression is an address or an expression in the forms that OpSpecConstantOp has.

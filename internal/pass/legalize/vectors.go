@@ -2,6 +2,9 @@ package legalize
 
 import "github.com/llspv/llspv/internal/ir"
 
+// mostLanesRebuilt is the longest vector that is made anew for one new lane, so that later steps see all its lanes.
+const mostLanesRebuilt = 32
+
 // vectors turns those that the target lacks into arrays, and works on them lane by lane.
 func (l *Legalizer) vectors(f *ir.Func) {
 	l.retype(&l.vectorTypes, rules{
@@ -30,6 +33,9 @@ func (r *retyper) byLanes(in *ir.Inst, args []ir.Value) ir.Value {
 		return r.extractLane(r.get(args[0]), args[1], in.Type)
 	case op == ir.InsertElement:
 		whole := r.get(args[0])
+		if i, known := r.Unsigned(args[2]); known && i < uint64(r.Lanes(in.Type)) && r.Lanes(in.Type) > mostLanesRebuilt {
+			return r.Emit(ir.Inst{Op: ir.InsertValue, Type: t}, whole, args[1], ir.Literal(uint32(i)))
+		}
 		return r.Build(t, func(i int) ir.Value { return r.Select(r.isIndex(args[2], i), args[1], r.Member(whole, i)) })
 	case op == ir.Shuffle:
 		lanes := r.Lanes(r.TypeOf(args[0]))
@@ -83,17 +89,11 @@ func (r *retyper) regroup(x ir.Value, to ir.Type) ir.Value {
 	if r.Scalar(from) == r.Scalar(to) {
 		return r.Join(r.newType(to), sources...)
 	}
+	var pieces []bitPiece
 	for i, source := range sources {
-		sources[i] = r.ToBits(source)
+		pieces = r.appendPieces(pieces, r.ToBits(source), int64(i)*int64(r.Bits(from)))
 	}
-	fromBits, toBits := int64(r.Bits(from)), int64(r.Bits(to))
-	lane := r.IntType(uint32(toBits))
 	return r.Build(r.newType(to), func(i int) ir.Value {
-		start, bits := int64(i)*toBits, r.Zero(lane)
-		for j := start / fromBits; j*fromBits < start+toBits; j++ {
-			shift := j*fromBits - start
-			bits = r.Or(bits, r.With(ir.Shl, r.Fit(r.With(ir.LShr, sources[j], max(-shift, 0)), lane), max(shift, 0)))
-		}
-		return r.FromBits(bits, r.Scalar(to))
+		return r.FromBits(r.bitField(pieces, int64(i)*int64(r.Bits(to)), r.Bits(to)), r.Scalar(to))
 	})
 }

@@ -8,18 +8,23 @@ import (
 	"github.com/llspv/llspv/internal/ir/cfg"
 )
 
+// maxRounds keeps the cost linear. What a longer chain of variables leaves stays in memory.
+const maxRounds = 32
+
 // Promote keeps in registers the variables of f that are only accessed at constant offsets, and removes
-// trivial phis and dead code. A variable whose address another holds is promoted once that one has been.
+// trivial phis and dead code. Promoting some can make the offsets in others known, so it takes rounds.
 func Promote(b *ir.Builder, f *ir.Func) {
 	if len(f.Order) == 0 {
 		return
 	}
-	p := promoter{Builder: b}
+	p := promoter{Builder: b, budget: 1<<14 + 16*len(f.Insts)}
 	p.F = f
 	p.graph.Compute(f)
 	p.graph.Tidy(f)
 	p.graph.Compute(f)
-	for p.simplify(); ; b.Charge(f.Pos, uint64(len(f.Insts))/16) {
+	p.simplify()
+	for range maxRounds {
+		b.Charge(f.Pos, uint64(len(f.Insts))/16)
 		p.survey()
 		switch {
 		case slices.ContainsFunc(p.variables, func(v *variable) bool { return !v.pinned && (v.filled || v.copied) }):
@@ -41,6 +46,10 @@ type promoter struct {
 	variables []*variable
 	addresses []address // by value
 	slots     []slot    // their allocas are consecutive values, and in no block
+	// budget bounds the work of placing phis, which is the product of variables and joins at worst.
+	// Past it, the slots that a shader can keep in memory are abandoned.
+	budget    int
+	abandoned map[ir.Value]bool
 }
 
 // slot is a part of a variable on its way into registers.
@@ -84,24 +93,35 @@ func (p *promoter) rename() {
 			case s == nil:
 				list = append(list, v)
 			case in.Op == ir.Store:
-				s.stores = append(s.stores, cfg.Def{Block: block, Value: args[0]})
+				s.stores, list = append(s.stores, cfg.Def{Block: block, Value: args[0]}), append(list, v)
 				for _, r := range s.records {
 					list = append(list, p.debugValue(args[0], r))
 				}
 			case len(s.stores) > 0 && s.stores[len(s.stores)-1].Block == block:
 				replaced.Set(v, s.stores[len(s.stores)-1].Value)
 			default:
-				s.loads = append(s.loads, cfg.Def{Block: block, Value: v})
+				s.loads, list = append(s.loads, cfg.Def{Block: block, Value: v}), append(list, v)
 			}
 		}
 		f.SetBlock(block, list)
 	}
 	var records []cfg.Def
+	var kept []ir.Value
 	p.Pos = f.Pos
 	p.ssa.Begin(p.Builder, &p.graph)
 	for i := range p.slots {
 		s := &p.slots[i]
 		if len(s.loads) == 0 {
+			continue
+		}
+		if x := p.soleValue(s); x != 0 {
+			for _, load := range s.loads {
+				replaced.Set(load.Value, x)
+			}
+			continue
+		}
+		if p.ssa.Work > p.budget && p.Info(s.t).Traits&(ir.HasHandle|ir.HasPointer) == 0 {
+			kept = append(kept, p.abandon(s))
 			continue
 		}
 		p.ssa.Variable(s.t, s.stores, nil)
@@ -116,8 +136,36 @@ func (p *promoter) rename() {
 		}
 	}
 	p.ssa.End()
+	p.budget -= p.ssa.Work
+	f.Prepend(f.Order[0], kept...)
+	f.Filter(func(_ ir.Value, in *ir.Inst) bool {
+		return in.Op != ir.Store || p.slotAt(f.Args(in)[1]) == nil || p.abandoned[f.Args(in)[1]]
+	})
 	cfg.Insert(f, records, func(b ir.Block) int { return len(f.Phis(b)) })
 	replaced.Apply(f)
+}
+
+// abandon leaves a slot in memory for good, and returns its alloca.
+func (p *promoter) abandon(s *slot) ir.Value {
+	if p.abandoned == nil {
+		p.abandoned = map[ir.Value]bool{}
+	}
+	p.abandoned[s.alloca] = true
+	p.F.SetName(s.alloca, s.name)
+	return s.alloca
+}
+
+// soleValue is what all loads of a slot give if only one block stores to it and comes before them all, or else zero.
+func (p *promoter) soleValue(s *slot) ir.Value {
+	if len(s.stores) == 0 {
+		return 0
+	}
+	last := s.stores[len(s.stores)-1]
+	missed := func(load cfg.Def) bool { return load.Block == last.Block || !p.graph.Dominates(last.Block, load.Block) }
+	if s.stores[0].Block != last.Block || slices.ContainsFunc(s.loads, missed) {
+		return 0
+	}
+	return last.Value
 }
 
 func (p *promoter) debugValue(x ir.Value, r record) ir.Value {

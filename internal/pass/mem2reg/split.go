@@ -80,7 +80,12 @@ func (p *promoter) split() {
 			}
 		case in.Op == ir.Load:
 			if a, ok := p.at(args[0]); ok {
-				return p.read(a, in.Type)
+				x := p.read(a, in.Type)
+				if held, ok := p.at(v); ok {
+					p.addresses = append(p.addresses, make([]address, len(f.Insts)-len(p.addresses))...)
+					p.addresses[x] = held
+				}
+				return x
 			}
 		case in.Op == ir.Store:
 			if a, ok := p.at(args[1]); ok {

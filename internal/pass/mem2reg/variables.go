@@ -22,6 +22,7 @@ type variable struct {
 	pinned bool
 	// filled and copied say that memcpy or memset writes to it, and that memcpy reads it.
 	filled, copied bool
+	hasPointers    bool
 }
 
 // part is a scalar, a vector, a pointer or a handle in a variable.
@@ -30,6 +31,9 @@ type part struct {
 	t      ir.Type
 	// slot is the alloca of its own that split gives it.
 	slot ir.Value
+	// holds is the first address stored here. Unless the part is mixed, each load of it gives that address.
+	holds address
+	mixed bool
 }
 
 // address is a constant offset in a variable.
@@ -57,6 +61,8 @@ func (p *promoter) survey() {
 			p.declare(v, in.Elem(), args[0])
 		case ir.GEP, ir.Bitcast, ir.AddrSpaceCast:
 			p.derive(v, in, args)
+		default:
+			p.follow(v, in, args)
 		}
 	}
 	if len(p.variables) == 0 {
@@ -80,13 +86,14 @@ func (p *promoter) survey() {
 			v.pinned = v.pinned || held < v.size
 		}
 	}
+	p.pinHeld()
 }
 
 func (p *promoter) declare(alloca ir.Value, t ir.Type, count ir.Value) {
-	if n, _ := p.Unsigned(count); n != 1 {
+	if n, _ := p.Unsigned(count); n != 1 || p.abandoned[alloca] {
 		return
 	}
-	v := &variable{alloca: alloca, size: p.Info(t).Size}
+	v := &variable{alloca: alloca, size: p.Info(t).Size, hasPointers: p.Info(t).Traits&ir.HasPointer != 0}
 	limit := maxParts
 	if p.Info(t).Traits&(ir.HasHandle|ir.HasPointer) != 0 {
 		limit = maxOpaqueParts
@@ -149,12 +156,12 @@ func (p *promoter) derive(v ir.Value, in *ir.Inst, args []ir.Value) {
 func (p *promoter) admits(a address, v ir.Value, in *ir.Inst, args []ir.Value, i int) bool {
 	plain := in.Flags&ir.Volatile == 0 && in.Order == ir.NotAtomic
 	switch {
-	case p.addresses[v].of == a.of, in.Op.IsDebug(), isMarker(in):
-		return true
 	case in.Op == ir.Load:
 		return plain && p.reaches(a, in.Type)
 	case in.Op == ir.Store:
-		return plain && i == 1 && p.reaches(a, p.TypeOf(args[0]))
+		return plain && (i == 0 && p.isHeld(a, args) || i == 1 && p.reaches(a, p.TypeOf(args[0])))
+	case p.addresses[v].of == a.of, in.Op.IsDebug(), isMarker(in):
+		return true
 	case isBulk(in):
 		size, constant := p.Unsigned(args[2])
 		parts, whole := p.covered(a, size)

@@ -5,14 +5,13 @@ import (
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/ir/callgraph"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
 
 // Check refuses what an entry point's stage does not have, and adds the modes that its code needs.
 func Check(x *ir.Interner) {
-	calls := callgraph.Of(x.Module)
+	reached := gatherUses(x)
 	for _, entry := range x.Funcs {
 		if !entry.IsEntry() {
 			continue
@@ -21,13 +20,9 @@ func Check(x *ir.Interner) {
 			diag.Refuse(entry.Pos, "the entry point %s must take and return nothing; a shader's inputs and outputs are variables", entry.Spelled())
 		}
 		s := stage{Interner: x, entry: entry, model: abi.ShaderModel(entry)}
-		calls.Walk(entry, func(f *ir.Func) bool {
-			x.Charge(f.Pos, uint64(len(f.Insts)/64))
-			for _, in := range f.All {
-				s.check(in, f.Args(in))
-			}
-			return true
-		})
+		for _, u := range reached.Append(nil, entry) {
+			s.check(u.in, u.args)
+		}
 	}
 }
 

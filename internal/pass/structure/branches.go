@@ -194,7 +194,9 @@ func (s *structurizer) fallThroughs(b ir.Block, targets []ir.Block, in scope) ma
 	// The last join is the merge block itself, unless some path passes it by.
 	passed := slices.ContainsFunc(targets, beyond)
 	for _, child := range children {
-		for _, to := range s.frontiers.Of(child) {
+		frontier := s.frontiers.Of(child)
+		s.Spend(uint64(len(frontier) / 16))
+		for _, to := range frontier {
 			if to != child {
 				feeders[to], passed = append(feeders[to], child), passed || child != lastJoin && beyond(to)
 			}

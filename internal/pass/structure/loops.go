@@ -150,6 +150,12 @@ func (s *structurizer) mainExit(loop ir.Block, roots []ir.Block) ir.Block {
 	g := &s.g
 	heaviest, leaving, last := cfg.None, cfg.None, cfg.None
 	for _, root := range roots {
+		if !s.around(loop, root) {
+			continue
+		}
+		if !s.movable(root) {
+			return root
+		}
 		leaves, feeds := false, false
 		for _, to := range s.frontiers.Of(root) {
 			if to != root {
@@ -158,9 +164,6 @@ func (s *structurizer) mainExit(loop ir.Block, roots []ir.Block) ir.Block {
 			}
 		}
 		switch {
-		case !s.around(loop, root):
-		case !s.movable(root):
-			return root
 		case feeds:
 		case leaves && leaving != cfg.None:
 			return cfg.None

@@ -57,7 +57,7 @@ func Run(b *ir.Builder, f *ir.Func) {
 	if s.splitExits() {
 		s.analyze()
 	}
-	s.frontiers.Compute(b.Module, f, &s.g)
+	s.frontiers.Compute(&s.g)
 	s.widenLoops()
 	removeTokens(f)
 	s.chooseContinues()

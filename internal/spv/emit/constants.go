@@ -2,6 +2,7 @@ package emit
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/grow"
@@ -75,12 +76,9 @@ func (e *emitter) hasNull(t ir.Type) bool {
 	case info.Kind == ir.KindArray:
 		return e.hasNull(info.Elem)
 	case info.Kind == ir.KindStruct:
-		for _, field := range info.Fields {
-			if !e.hasNull(field) {
-				return false
-			}
-		}
-		return true
+		return remember(&e.nullable, t, func() bool {
+			return !slices.ContainsFunc(info.Fields, func(field ir.Type) bool { return !e.hasNull(field) })
+		})
 	}
 	return handleHasNull(info.Name)
 }

@@ -111,10 +111,17 @@ func (e *emitter) numberAt(tuple ir.Meta, i int) uint32 { return uint32(e.IntOf(
 
 // decorateListed takes a list of decorations, each a number and its operands.
 func (e *emitter) decorateListed(on decorated, list ir.Meta) {
-	for ref := range e.Node(list).Elements {
+	for ref := range e.decorationList(list).Elements {
 		n := e.Node(ref)
 		e.decorateAsListed(on, n, n.Len())
 	}
+}
+
+// decorationList bounds the list, which any number of values may share.
+func (e *emitter) decorationList(list ir.Meta) *ir.Node {
+	n := e.Node(list)
+	diag.Limit(e.Pos, "the number of one value's decorations", uint64(n.Len()), spirv.MaxDecorations)
+	return n
 }
 
 // decorateAsListed reads the decoration from n's elements before end.

@@ -33,6 +33,10 @@ var loopHints = [...]struct {
 
 // loopControl is the mask and the operands that a !llvm.loop asks for.
 func (e *emitter) loopControl(loop ir.Meta) []spirv.Word {
+	return remember(&e.loopControls, loop, func() []spirv.Word { return e.readLoopControl(loop) })
+}
+
+func (e *emitter) readLoopControl(loop ir.Meta) []spirv.Word {
 	var mask uint32
 	var numbers [32]uint32 // by bit
 	for ref := range e.Node(loop).Elements {

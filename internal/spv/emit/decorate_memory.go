@@ -44,7 +44,7 @@ func (e *emitter) appendMemoryOperands(words []spirv.Word, v ir.Value, in *ir.In
 // has for that operand, or the pointer itself if it has none. Each control ends in its operand's number.
 func (e *emitter) cacheControlled(pointer spirv.ID, t ir.Type, operand int, attached ir.Attachments) spirv.ID {
 	controlled := pointer
-	for ref := range e.Node(attached.Find(abi.CacheControls)).Elements {
+	for ref := range e.decorationList(attached.Find(abi.CacheControls)).Elements {
 		n := e.Node(ref)
 		if n.Len() < 2 || e.numberAt(ref, n.Len()-1) != uint32(operand) || e.t.IsVulkan() || !e.t.Has(spirv.CapCacheControlsINTEL) {
 			continue
@@ -88,6 +88,10 @@ func (e *emitter) aliasList(list ir.Meta) spirv.ID {
 	if list == 0 || e.t.IsVulkan() || !e.t.Has(spirv.CapMemoryAccessAliasingINTEL) {
 		return 0
 	}
+	return remember(&e.aliasLists, list, func() spirv.ID { return e.declareAliasList(list) })
+}
+
+func (e *emitter) declareAliasList(list ir.Meta) spirv.ID {
 	var scopes []spirv.ID
 	for scope := range e.Node(list).Elements {
 		domain := e.Node(scope).At(1)

@@ -66,6 +66,9 @@ type emitter struct {
 	// These caches are indexed by handle.
 	typeIDs, valueTypeIDs, constIDs []spirv.ID
 	builtIns                        []builtInID
+	aliasLists                      map[ir.Meta]spirv.ID
+	loopControls                    map[ir.Meta][]spirv.Word
+	nullable                        map[ir.Type]bool
 
 	// The function being written.
 	f       *ir.Func
@@ -165,4 +168,17 @@ func (e *emitter) blaming(write func()) {
 		err.Pos = cmp.Or(err.Pos, e.Pos)
 		err.Raise()
 	}
+}
+
+// remember finds the answer for each key once. It is for what many uses share, and may be long.
+func remember[K comparable, V any](cache *map[K]V, key K, find func() V) V {
+	answer, known := (*cache)[key]
+	if !known {
+		answer = find()
+		if *cache == nil {
+			*cache = map[K]V{}
+		}
+		(*cache)[key] = answer
+	}
+	return answer
 }

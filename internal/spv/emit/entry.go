@@ -3,6 +3,7 @@ package emit
 import (
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/ir/callgraph"
 	"github.com/llspv/llspv/internal/spirv"
 )
 
@@ -78,29 +79,18 @@ func (e *emitter) memoryModel() {
 // interfaces returns a function that appends the variables that an entry point must list: from SPIR-V 1.4
 // all that it uses, and before that only its inputs and outputs.
 func (e *emitter) interfaces() func(words []spirv.Word, entry *ir.Func) []spirv.Word {
-	variablesOf, listsAll := e.out.Variables(), e.out.Version() >= 4
-	own := make([][]spirv.ID, len(e.functions))
-	reaches := e.calls.Reaching(func(f *ir.Func) bool {
-		i := f.Index
-		if chunk := e.functions[i].chunk; chunk != nil {
-			variablesOf(chunk, func(id spirv.ID, storage spirv.StorageClass) {
-				if listsAll || storage == spirv.StorageInput || storage == spirv.StorageOutput {
-					own[i] = append(own[i], id)
-				}
-			})
-		}
-		return len(own[i]) > 0
+	listsAll := e.out.Version() >= 4
+	variables := e.out.Variables(func(storage spirv.StorageClass) bool {
+		return listsAll || storage == spirv.StorageInput || storage == spirv.StorageOutput
 	})
-	listedBy := map[spirv.ID]*ir.Func{}
+	starts := make([][]spirv.ID, len(e.functions))
+	for i := range e.functions {
+		if chunk := e.functions[i].chunk; chunk != nil {
+			starts[i] = variables.Starts(chunk)
+		}
+	}
+	reached := callgraph.NewGatherer(e.Module, e.calls, starts, func(id spirv.ID) spirv.ID { return id })
 	return func(words []spirv.Word, entry *ir.Func) []spirv.Word {
-		e.calls.Walk(entry, func(f *ir.Func) bool {
-			for _, id := range own[f.Index] {
-				if listedBy[id] != entry {
-					listedBy[id], words = entry, append(words, id)
-				}
-			}
-			return reaches[f.Index]
-		})
-		return words
+		return variables.Append(words, reached.Append(nil, entry))
 	}
 }
