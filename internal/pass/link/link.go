@@ -125,7 +125,7 @@ func (l *Linker) Run() {
 
 	l.joinLists()
 	l.gather()
-	l.checkLayouts()
+	l.checkTargets()
 	l.joinMetadata()
 	l.separateNames()
 }

@@ -12,20 +12,13 @@ import (
 // Describe gives the module the triple and the data layout of its inputs, and for the time being the
 // functions and lists of the program, which is what a target is settled from.
 func (l *Linker) Describe() {
-	var sized, targeted *unit
+	var sized *unit
 	for u := range l.programFirst {
 		if u.pointerBits() != 0 {
 			sized = cmp.Or(sized, u)
 			if u.pointerBits() != sized.pointerBits() {
 				diag.New(diag.Invalid, u.triplePos, "%s has pointers of %d bits, and %s has pointers of %d",
 					u.name, u.pointerBits(), sized.name, sized.pointerBits()).WithHint("compile all inputs for one target").Raise()
-			}
-		}
-		if u.triple != "" {
-			targeted = cmp.Or(targeted, u)
-			if u.addressSpaces() != targeted.addressSpaces() {
-				diag.New(diag.Invalid, u.triplePos, "%s is for %s and %s is for %s, whose address spaces differ",
-					u.name, u.triple, targeted.name, targeted.triple).WithHint("compile all inputs for one target").Raise()
 			}
 		}
 		// Shader code that is made to be linked names no stage, and the module is for that of its entry point.
@@ -58,27 +51,30 @@ func (u *unit) pointerBits() uint32 {
 	return bits
 }
 
-// addressSpaces names the numbering of the input's address spaces.
-func (u *unit) addressSpaces() string {
+// numbering names the way in which a target numbers its address spaces.
+func numbering(triple string) string {
 	for _, arch := range [...]string{"nvptx", "amdgcn"} {
-		if strings.HasPrefix(u.triple, arch) {
+		if strings.HasPrefix(triple, arch) {
 			return arch
 		}
 	}
 	return ""
 }
 
-// checkLayouts refuses code that was compiled for other offsets than the module's data layout gives its types.
-func (l *Linker) checkLayouts() {
+// checkTargets refuses code that was compiled for other offsets or address spaces than those of the module.
+func (l *Linker) checkTargets() {
 	for _, u := range l.units {
-		if !u.used || !u.hasLayout() || u.dataLayout == l.DataLayout {
+		check := targetCheck{Module: l.Module, unit: u, otherSpaces: u.triple != "" && numbering(u.triple) != numbering(l.Triple)}
+		check.otherLayout = u.hasLayout() && u.dataLayout != l.DataLayout
+		if !u.used || !check.otherSpaces && !check.otherLayout {
 			continue
 		}
-		check := layoutCheck{Module: l.Module, unit: u, other: u.layout(), alike: map[ir.Type]bool{}}
+		check.layout, check.alike = u.layout(), map[ir.Type]bool{}
 		for g := range u.all {
 			switch {
 			case !l.reached[g] || !g.IsDefinition():
 			case g.Func == nil:
+				check.pointer(l.Const(g.Value).Type, g.Pos)
 				check.memory(g.Type, g.Pos)
 			default:
 				check.function(g.Func)
@@ -87,15 +83,19 @@ func (l *Linker) checkLayouts() {
 	}
 }
 
-type layoutCheck struct {
+type targetCheck struct {
 	*ir.Module
-	unit  *unit
-	other ir.Layout
-	alike map[ir.Type]bool
+	unit                     *unit
+	otherSpaces, otherLayout bool
+	layout                   ir.Layout
+	alike                    map[ir.Type]bool
 }
 
-func (c *layoutCheck) function(f *ir.Func) {
+func (c *targetCheck) function(f *ir.Func) {
 	for _, in := range f.All {
+		for _, arg := range f.Args(in) {
+			c.pointer(c.TypeIn(f, arg), in.Pos)
+		}
 		switch in.Op {
 		case ir.GEP, ir.Alloca:
 			c.memory(in.Elem(), in.Pos)
@@ -107,19 +107,27 @@ func (c *layoutCheck) function(f *ir.Func) {
 	}
 }
 
+// pointer lets through the address spaces that all targets number alike.
+func (c *targetCheck) pointer(t ir.Type, pos diag.Pos) {
+	if space := c.Space(t); c.otherSpaces && space != target.Private && space != target.Global && space != target.Local {
+		diag.New(diag.Unsupported, pos, "address space %d means one thing for %s, the target of %s, and another for %s",
+			space, c.unit.triple, c.unit.name, cmp.Or(c.Triple, "SPIR-V")).WithHint("compile all inputs for one target").Raise()
+	}
+}
+
 // memory checks a type that lies in memory. A lone number is where its pointer says.
-func (c *layoutCheck) memory(t ir.Type, pos diag.Pos) {
-	if !t.IsNumber() {
+func (c *targetCheck) memory(t ir.Type, pos diag.Pos) {
+	if c.otherLayout && !t.IsNumber() {
 		c.member(t, pos)
 	}
 }
 
-func (c *layoutCheck) member(t ir.Type, pos diag.Pos) {
+func (c *targetCheck) member(t ir.Type, pos diag.Pos) {
 	if c.alike[t] {
 		return
 	}
 	c.alike[t] = true
-	if own, there := c.AlignIn(c.Layout, t), c.AlignIn(c.other, t); own != there {
+	if own, there := c.AlignIn(c.Layout, t), c.AlignIn(c.layout, t); own != there {
 		diag.New(diag.Unsupported, pos, "the data layout of %s aligns %s to %d bytes, and that of the first input to %d",
 			c.unit.name, c.TypeName(t), there, own).WithHint("compile all inputs for one target").Raise()
 	}
