@@ -35,7 +35,11 @@ func link(command *flags.Command, j job, files []contents, jobs int) (_ spirv.Bi
 	}
 	heap, hasProgram := uint64(0), len(command.Linking.Exports) > 0
 	for _, input := range inputs {
-		heap, hasProgram = heap+heapFor(input.Data), hasProgram || !input.Library
+		if input.Library {
+			heap += uint64(len(input.Data)) // for its skeleton
+		} else {
+			heap, hasProgram = heap+heapFor(input.Data), true
+		}
 	}
 	if !hasProgram {
 		return nil, append(messages, usageError(errors.New("an archive gives only what is needed, and nothing is; add an input that uses it, or --export")))

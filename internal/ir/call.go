@@ -1,5 +1,10 @@
 package ir
 
+import (
+	"iter"
+	"maps"
+)
+
 // Convention is a calling convention, numbered as in bitcode. The readers take any other for C's.
 type Convention uint8
 
@@ -33,6 +38,9 @@ func (f *Func) SetCallSite(call Value, site *CallSite) {
 	}
 	f.callSites[call] = site
 }
+
+// CallSites yields those that were set, in no order.
+func (f *Func) CallSites() iter.Seq[*CallSite] { return maps.Values(f.callSites) }
 
 // CallSiteOf describes a Call. Most repeat what their callee says, and so take no memory.
 func (m *Module) CallSiteOf(f *Func, call Value) CallSite {

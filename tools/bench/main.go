@@ -31,8 +31,15 @@ type set struct {
 var sets = []set{
 	{"small", "piglit", false, piglitSample},
 	{"medium", "darktable", false, corpus.Darktable},
-	{"large", "hashcat", false, func() ([]corpus.Source, error) { return corpus.Hashcat("m01400_a0-pure", "m11300-pure", "m13721-pure") }},
+	{"large", "hashcat", false, largeKernels},
 	{"debug", "hashcat -g", true, func() ([]corpus.Source, error) { return corpus.Hashcat("m01400_a0-pure") }},
+}
+
+// linkSetsName stands for the sets of link.go.
+const linkSetsName = "link"
+
+func largeKernels() ([]corpus.Source, error) {
+	return corpus.Hashcat("m01400_a0-pure", "m11300-pure", "m13721-pure")
 }
 
 // piglitSample leaves out the tests for extensions of one vendor, which clang refuses for SPIR-V.
@@ -48,7 +55,7 @@ func piglitSample() (sources []corpus.Source, err error) {
 
 func main() {
 	log.SetFlags(0)
-	names := flag.String("sets", "small,medium,large,debug", "the sets to measure")
+	names := flag.String("sets", "small,medium,large,debug,"+linkSetsName, "the sets to measure")
 	every := flag.Uint("every", 1, "measure only every `N`th file of a set")
 	page := flag.String("page", "docs/performance.md", "the `file` that gets the results; if empty, they are only printed")
 	prepare := flag.Bool("prepare", false, "only make the corpus")
@@ -63,6 +70,15 @@ func run(names []string, every int, page string, prepareOnly bool) error {
 		if _, _, err := splitPage(page); err != nil {
 			return err // now, and not after minutes of measuring
 		}
+	}
+	var linkSets []linkSet
+	if at := slices.Index(names, linkSetsName); at >= 0 {
+		var err error
+		linkSets, err = prepareLinkSets()
+		if err != nil {
+			return err
+		}
+		names = slices.Delete(names, at, at+1)
 	}
 	batches, err := prepare(names, every)
 	if err != nil || prepareOnly {
@@ -85,6 +101,14 @@ func run(names []string, every int, page string, prepareOnly bool) error {
 	for _, b := range batches {
 		log.Printf("measuring %s, %s", b.title, b.form)
 		compared, err := b.compare(llspv, scratch)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, compared...)
+	}
+	for _, s := range linkSets {
+		log.Printf("measuring %s", s.title)
+		compared, err := s.compare(llspv, scratch)
 		if err != nil {
 			return err
 		}

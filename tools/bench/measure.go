@@ -64,6 +64,10 @@ type row struct {
 	ours, theirs []cost
 }
 
+func (r *row) add(b batch, peer string, inputBytes float64, ours, theirs cost) {
+	*r = row{b, peer, r.inputBytes + inputBytes, append(r.ours, ours), append(r.theirs, theirs)}
+}
+
 func (b batch) compare(llspv corpus.Compiler, scratch string) ([]row, error) {
 	peers := slices.DeleteFunc([]corpus.Compiler{corpus.LLC, corpus.Translator},
 		func(peer corpus.Compiler) bool { return peer.BitcodeOnly && b.form != bitcodeForm })
@@ -83,8 +87,7 @@ func (b batch) compare(llspv corpus.Compiler, scratch string) ([]row, error) {
 		}
 		for i, peer := range peers {
 			if theirs, err := measure(peer.Args(file, module, b.debug), module); err == nil {
-				r := rows[i]
-				rows[i] = row{b, peer.Name(), r.inputBytes + size, append(r.ours, ours), append(r.theirs, theirs)}
+				rows[i].add(b, peer.Name(), size, ours, theirs)
 			}
 		}
 	}

@@ -94,12 +94,16 @@ func (c *compilation) addInput(input *Input, base diag.Pos) {
 		}
 	}
 	origin := ir.Origin{Base: base, Library: input.Library}
-	bodyReader := c.readSkeleton(input.Data, origin)
+	r := c.readSkeleton(input.Data, origin)
 	readers := make([]func(*ir.Func), len(c.crew))
-	c.linker.Add(input.Name, origin, func(number int, f *ir.Func) {
+	var rest link.Reader
+	if input.Library {
+		rest.Held, _ = r.(link.Held)
+	}
+	rest.Body = func(number int, f *ir.Func) {
 		w := c.crew[number]
 		if readers[number] == nil {
-			readers[number] = bodyReader(w.Interner)
+			readers[number] = r.BodyReader(w.Interner)
 		}
 		c.m.Poll()
 		f.Borrow(&w.spare)
@@ -107,5 +111,6 @@ func (c *compilation) addInput(input *Input, base diag.Pos) {
 			c.blame(err, readPass, f).Raise()
 		}
 		c.giveBack(w, f)
-	})
+	}
+	c.linker.Add(input.Name, origin, rest)
 }

@@ -61,16 +61,16 @@ type compilation struct {
 	m    *ir.Module
 	t    *target.Target
 	crew []*worker
-	// There is a linker for several inputs. For one, there is a bodyReader, and a pruner until all bodies have been read.
-	linker     *link.Linker
-	bodyReader func(*ir.Interner) func(*ir.Func)
-	pruner     *link.Pruner
-	legal      *legalize.Shared
-	handles    *handles.Pass
-	relocates  bool
-	summaries  []pointee.Summary
-	out        *emit.Module
-	binary     spirv.Binary
+	// There is a linker for several inputs. For one, there is a reader, and a pruner until all bodies have been read.
+	linker    *link.Linker
+	reader    reader
+	pruner    *link.Pruner
+	legal     *legalize.Shared
+	handles   *handles.Pass
+	relocates bool
+	summaries []pointee.Summary
+	out       *emit.Module
+	binary    spirv.Binary
 }
 
 // worker is what one goroutine owns.
@@ -94,7 +94,7 @@ func Compile(ctx context.Context, input []byte, opts *Options) (spirv.Binary, *d
 		diag.Limit(0, "the size of the input in bytes", uint64(len(input)), ir.MaxInput)
 		c.start(ctx, len(input), textSize(input))
 		start := c.Timings.start()
-		c.bodyReader = c.readSkeleton(input, ir.Origin{})
+		c.reader = c.readSkeleton(input, ir.Origin{})
 		c.t = target.New(c.m, c.Options.Options)
 		c.m.Seal(c.t.Layout(c.m))
 		c.pruner = link.NewPruner(c.m)
@@ -148,19 +148,24 @@ func (c *compilation) interners() []*ir.Interner {
 	return interners
 }
 
-// readSkeleton returns what makes a reader of bodies for one goroutine.
-func (c *compilation) readSkeleton(input []byte, origin ir.Origin) (bodyReader func(*ir.Interner) func(*ir.Func)) {
+// reader reads what a skeleton leaves out.
+type reader interface {
+	// BodyReader returns a function that reads bodies on one goroutine.
+	BodyReader(*ir.Interner) func(*ir.Func)
+}
+
+func (c *compilation) readSkeleton(input []byte, origin ir.Origin) (r reader) {
 	sniff.Check(input)
 	c.m.Poll()
 	x := c.crew[0].Interner
 	x.Pos = origin.Base
 	if bitcode.Is(input) {
-		bodyReader = bitcode.Read(x, input, origin).BodyReader
+		r = bitcode.Read(x, input, origin)
 	} else {
-		bodyReader = llparse.Read(x, unsafe.String(unsafe.SliceData(input), len(input)), origin, len(c.crew)).BodyReader
+		r = llparse.Read(x, unsafe.String(unsafe.SliceData(input), len(input)), origin, len(c.crew))
 	}
 	abi.DescribeEntries(c.m.Funcs)
-	return bodyReader
+	return r
 }
 
 // prepare comes when the module has its globals and its target.
@@ -174,8 +179,8 @@ func (c *compilation) prepare() {
 
 func (c *compilation) equip(w *worker) {
 	w.legalizer = legalize.New(w.Builder, c.t, c.legal)
-	if c.bodyReader != nil {
-		w.readBody = c.bodyReader(w.Interner)
+	if c.reader != nil {
+		w.readBody = c.reader.BodyReader(w.Interner)
 	}
 }
 

@@ -18,11 +18,6 @@ type attrGroup struct {
 
 const functionSlot = math.MaxUint32
 
-type attrUse struct {
-	f    *ir.Func
-	list uint64
-}
-
 // resolveAttributes comes last, as attributes name types and may be written before them.
 func (p *parser) resolveAttributes(s *skeleton) {
 	groups := map[uint64]*attrGroup{}
@@ -39,26 +34,28 @@ func (p *parser) resolveAttributes(s *skeleton) {
 		}
 		p.attrLists = append(p.attrLists, list)
 	}
-	for _, use := range s.uses {
-		for _, group := range p.attrList(use.list) {
-			switch f := use.f; {
-			case group.slot == functionSlot:
-				f.Attrs.Merge(&group.Attrs)
-			case group.slot == 0:
-				f.ResultAttrs.Merge(&group.Attrs)
-			case group.slot <= uint64(len(f.Params)):
-				f.ParamAttrs[group.slot-1].Merge(&group.Attrs)
-			}
+}
+
+// giveAttributes does nothing before they are resolved.
+func (r *Reader) giveAttributes(f *ir.Func) {
+	for _, group := range r.attrList(uint64(r.heads[f.Index].attrs)) {
+		switch {
+		case group.slot == functionSlot:
+			f.Attrs.Merge(&group.Attrs)
+		case group.slot == 0:
+			f.ResultAttrs.Merge(&group.Attrs)
+		case group.slot <= uint64(len(f.Params)):
+			f.ParamAttrs[group.slot-1].Merge(&group.Attrs)
 		}
 	}
 }
 
 // attrList takes a list's number plus one.
-func (p *parser) attrList(id uint64) attrList {
-	if id == 0 || id > uint64(len(p.attrLists)) {
+func (r *Reader) attrList(id uint64) attrList {
+	if id == 0 || id > uint64(len(r.attrLists)) {
 		return nil
 	}
-	return p.attrLists[id-1]
+	return r.attrLists[id-1]
 }
 
 const (

@@ -35,7 +35,7 @@ func (r *Reader) BodyReader(x *ir.Interner) func(*ir.Func) {
 func (p *parser) body(f *ir.Func) {
 	p.function = function{f: f, list: p.list[:0], ends: p.ends[:0], numbered: p.numbered[:0], args: p.args, attached: p.attached}
 	p.locals, p.localMetadata = append(p.locals[:0], f.Params...), p.localMetadata[:0]
-	p.read(p.bodies[f.Index], p.bodyRecord, p.bodyBlock)
+	p.read(p.heads[f.Index].body(), p.bodyRecord, p.bodyBlock)
 
 	if p.blockCount == 0 || uint64(len(p.ends)) != p.blockCount || p.ends[len(p.ends)-1] != len(p.list) {
 		p.malformed("a function's blocks are not those that it declares")
@@ -98,11 +98,11 @@ func (p *parser) attachment() {
 // valueByID is a Forward for a value that is not defined yet.
 func (p *parser) valueByID(id uint64) ir.Value {
 	if id < uint64(len(p.values)) {
-		return p.values[id]
+		return p.undeferred(p.values[id])
 	}
 	id -= uint64(len(p.values))
 	if id < uint64(len(p.locals)) {
-		return p.locals[id]
+		return p.undeferred(p.locals[id])
 	}
 	if p.f == nil || id > ir.MaxLiteral {
 		p.malformed("value %d is not defined", id)

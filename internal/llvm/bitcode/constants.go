@@ -171,7 +171,7 @@ func (p *parser) asm(flagsAt int) ir.Value {
 // constant is the value with that number, which must be one.
 func (p *parser) constant(id uint64) ir.Value {
 	if id < uint64(len(p.values)) {
-		return p.values[id]
+		return p.undeferred(p.values[id])
 	}
 	id -= uint64(len(p.values))
 	if id >= uint64(len(p.locals)) || p.locals[id] == 0 || p.locals[id].IsLocal() {
@@ -190,7 +190,7 @@ func (p *parser) constant(id uint64) ir.Value {
 		p.code, p.ops = code, ops
 		p.depth--
 	}
-	return p.locals[id]
+	return p.undeferred(p.locals[id])
 }
 
 func (p *parser) compoundConstant(t ir.Type) ir.Value {

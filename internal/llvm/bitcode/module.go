@@ -7,6 +7,7 @@ package bitcode
 import (
 	"bytes"
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
@@ -57,7 +58,9 @@ type Reader struct {
 	kinds      map[uint64]string
 	bundleTags []string
 	scopes     []ir.Scope
-	bodies     []block // by function
+	comdats    []*ir.Comdat
+	heads      []head // by function
+	deferred   deferred
 }
 
 // parser is one goroutine's view of the Reader.
@@ -77,7 +80,7 @@ type parser struct {
 	function
 }
 
-// Read reads the module's skeleton into x's module.
+// Read reads the module's skeleton into x's module. The IR refers to data, which must not change.
 func Read(x *ir.Interner, data []byte, origin ir.Origin) *Reader {
 	r := &Reader{origin: origin, kinds: map[uint64]string{}}
 	r.container = stream{data: unwrap(data), base: origin.Base, shared: map[uint64][]abbrev{}}
@@ -115,7 +118,7 @@ func (p *parser) topLevel() (module block) {
 			}
 			module = b
 		case blockStrings:
-			p.read(b, func() { p.strings, hasStrings = string(p.blob), true }, nil)
+			p.read(b, func() { p.strings, hasStrings = unsafe.String(unsafe.SliceData(p.blob), len(p.blob)), true }, nil)
 		}
 	}
 	if module.id == 0 || !hasStrings {
@@ -141,12 +144,13 @@ func (p *parser) unknown(what string, code uint64) {
 // skeleton is what only the reading of the module block needs.
 type skeleton struct {
 	sections []string
-	comdats  []*ir.Comdat
-	groups   map[uint64][]uint64
-	lists    [][]uint64
-	inits    []initializer
-	uses     []attrUse
-	bodies   []block
+
+	groups map[uint64][]uint64
+	lists  [][]uint64
+	inits  []initializer
+
+	// withBody counts the functions that have their body, or need none.
+	withBody int
 }
 
 type initializer struct {
@@ -160,17 +164,7 @@ func (p *parser) module(b block) {
 	for _, init := range s.inits {
 		init.global.Init = p.constant(init.value)
 	}
-	p.resolveAttributes(&s)
-	p.bodies = make([]block, len(p.x.Funcs))
-	for i, f := range p.x.Funcs {
-		if !f.Defined {
-			continue
-		}
-		if len(s.bodies) == 0 {
-			p.malformed("%s has no body", f.Spelled())
-		}
-		p.bodies[i], s.bodies = s.bodies[0], s.bodies[1:]
-	}
+	p.finishFunctions(&s)
 }
 
 func (p *parser) moduleBlock(s *skeleton, b block) {
@@ -179,7 +173,7 @@ func (p *parser) moduleBlock(s *skeleton, b block) {
 	case blockInfo:
 		p.read(b, nil, nil)
 	case blockFunction:
-		s.bodies = append(s.bodies, b)
+		p.functionBlock(s, b)
 	case blockTypes:
 		p.typeTable(b)
 	case blockConstants:
@@ -244,7 +238,7 @@ func (p *parser) moduleRecord(s *skeleton) {
 	case moduleVariable:
 		p.variable(s)
 	case moduleFunction:
-		p.declaration(s)
+		p.functionRecord()
 	case moduleAlias:
 		g := p.global(p.op(3), p.op(5), p.optional(6))
 		g.Alias, g.Type = true, p.typ(p.op(2))
@@ -260,7 +254,7 @@ func (p *parser) moduleRecord(s *skeleton) {
 		if p.op(2)-1 >= uint64(len(ir.SelectionNames)-1) {
 			p.unknown("kind of comdat", p.op(2))
 		}
-		s.comdats = append(s.comdats, &ir.Comdat{Name: p.name(), Selection: ir.Selection(p.op(2))})
+		p.comdats = append(p.comdats, &ir.Comdat{Name: p.name(), Selection: ir.Selection(p.op(2))})
 	case moduleGCName, moduleVSTOffset, moduleHash, moduleGUIDs:
 	default:
 		p.unknown("module record", p.code)
@@ -281,20 +275,24 @@ func (p *parser) name() string {
 }
 
 // comdat takes its number plus one.
-func (s *skeleton) comdat(id uint64) *ir.Comdat {
-	if id-1 < uint64(len(s.comdats)) {
-		return s.comdats[id-1]
+func (r *Reader) comdat(id uint64) *ir.Comdat {
+	if id-1 < uint64(len(r.comdats)) {
+		return r.comdats[id-1]
 	}
 	return nil
 }
 
-// global makes the one that the record names, and gives it the next value number.
-func (p *parser) global(space, linkage, visibility uint64) *ir.Global {
-	if linkage >= uint64(len(linkages)) {
-		p.unknown("linkage", linkage)
+func (p *parser) linkage(code uint64) ir.Linkage {
+	if code >= uint64(len(linkages)) {
+		p.unknown("linkage", code)
 	}
+	return linkages[code]
+}
+
+// global makes the variable or alias that the record names, and gives it the next value number.
+func (p *parser) global(space, linkage, visibility uint64) *ir.Global {
 	g := p.x.NewGlobal(p.name(), uint32(space))
-	g.Linkage, g.Hidden = linkages[linkage], visibility == 1
+	g.Linkage, g.Hidden = p.linkage(linkage), visibility == 1
 	p.locals = append(p.locals, g.Value)
 	return g
 }
@@ -302,7 +300,7 @@ func (p *parser) global(space, linkage, visibility uint64) *ir.Global {
 func (p *parser) variable(s *skeleton) {
 	g := p.global(p.op(3)>>2, p.op(5), p.optional(8))
 	g.Type, g.Constant, g.Align = p.typ(p.op(2)), p.op(3)&1 != 0, align(p.op(6))
-	g.ThreadLocal, g.ExternallyInitialized, g.Comdat = p.optional(9) != 0, p.optional(11) != 0, s.comdat(p.optional(13))
+	g.ThreadLocal, g.ExternallyInitialized, g.Comdat = p.optional(9) != 0, p.optional(11) != 0, p.comdat(p.optional(13))
 	if section := p.op(7) - 1; section < uint64(len(s.sections)) {
 		g.Section = s.sections[section]
 	}
@@ -313,22 +311,3 @@ func (p *parser) variable(s *skeleton) {
 }
 
 func align(logPlusOne uint64) ir.Align { return min(ir.Align(logPlusOne&63), ir.AlignOf(ir.MaxAlign)) }
-
-func (p *parser) declaration(s *skeleton) {
-	space := uint64(p.layout.ProgramSpace)
-	if len(p.ops) > 18 {
-		space = p.ops[18]
-	}
-	f := p.x.NewFunc(p.global(space, p.op(5), p.op(9)), p.funcType(p.op(2)))
-	f.Kernel, f.SPIRFunc, f.Defined = p.op(3) == uint64(ir.SPIRKernel), p.op(3) == uint64(ir.SPIRFunc), p.op(4) == 0
-	f.Comdat = s.comdat(p.optional(14))
-	for i, pointee := range p.types[p.op(2)].pointees {
-		if i == 0 {
-			f.ResultAttrs.Pointee = pointee
-		} else {
-			f.ParamAttrs[i-1].Pointee = pointee
-		}
-	}
-	p.x.AddFunc(f)
-	s.uses = append(s.uses, attrUse{f, p.op(6)})
-}

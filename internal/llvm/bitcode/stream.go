@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/llspv/llspv/internal/base/diag"
 )
@@ -96,6 +97,22 @@ func (s *stream) vbr(width uint) uint64 {
 		value |= piece &^ more << shift
 	}
 	return value
+}
+
+// appendVBR6 reads the operands of a record without an abbreviation. Most are below 32, and nine of those fit a window.
+func (s *stream) appendVBR6(ops []uint64, count uint64) []uint64 {
+	for count > 0 {
+		window, left := s.window(), min(count, 9)
+		small := min(left, uint64(bits.TrailingZeros64(window&0x820820820820820))/6)
+		for range small {
+			ops, window = append(ops, window&31), window>>6
+		}
+		s.bit, count = s.bit+6*small, count-small
+		if small < left {
+			ops, count = append(ops, s.vbr(6)), count-1
+		}
+	}
+	return ops
 }
 
 func (s *stream) alignToWord() { s.bit = (s.bit + 31) &^ 31 }
@@ -214,14 +231,22 @@ func (s *stream) scalar(op abbrevOp) uint64 {
 	return op.value
 }
 
+func (s *stream) appendArray(ops []uint64, element abbrevOp, count uint64) []uint64 {
+	if element == (abbrevOp{encodingVBR, 6}) {
+		return s.appendVBR6(ops, count)
+	}
+	for range count {
+		ops = append(ops, s.scalar(element))
+	}
+	return ops
+}
+
 func (s *stream) record(id uint64) {
 	ops := s.ops[:0]
 	s.blob = nil
 	if id == idUnabbreviated {
 		s.code = s.vbr(6)
-		for range s.count(6) {
-			ops = append(ops, s.vbr(6))
-		}
+		ops = s.appendVBR6(ops, s.count(6))
 	} else if id-idFirstAbbrev >= uint64(len(s.abbrevs)) {
 		s.malformed("abbreviation %d is not defined", id)
 	} else if a := s.abbrevs[id-idFirstAbbrev]; a == nil {
@@ -235,9 +260,7 @@ func (s *stream) record(id uint64) {
 				if a[i].encoding == encodingLiteral {
 					s.malformed("an array's elements take no bits")
 				}
-				for range s.count(1) {
-					ops = append(ops, s.scalar(a[i]))
-				}
+				ops = s.appendArray(ops, a[i], s.count(1))
 			case encodingBlob:
 				s.readBlob()
 			default:

@@ -53,10 +53,24 @@ type unit struct {
 	globals                                  []*ir.Global
 	funcs                                    []*ir.Func
 	named                                    []ir.NamedMeta
-	// readBody takes a worker's number, and a function whose Index is its place in funcs.
-	readBody func(worker int, f *ir.Func)
+	Reader
 	// used is set for the program's inputs, and for a library that gives a definition.
 	used bool
+}
+
+// Reader gives what an input's skeleton has left out.
+type Reader struct {
+	// Body takes a worker's number, and a function whose Index is still the reader's.
+	Body func(worker int, f *ir.Func)
+	// Held is nil if the skeleton has all functions.
+	Held Held
+}
+
+// Held is the definitions of a library that are made only when they are named.
+type Held interface {
+	Deferred(yield func(number int, name string) bool)
+	Make(x *ir.Interner, number int) *ir.Func
+	Made() []*ir.Func
 }
 
 // worker is what one goroutine owns.
@@ -75,9 +89,9 @@ func New(crew []*ir.Interner, options Options) *Linker {
 }
 
 // Add takes out of the module what a reader has just put there. The origins' bases must rise.
-func (l *Linker) Add(name string, origin ir.Origin, readBody func(worker int, f *ir.Func)) {
+func (l *Linker) Add(name string, origin ir.Origin, reader Reader) {
 	m := l.Module
-	l.units = append(l.units, &unit{Origin: origin, name: name, readBody: readBody, globals: m.Globals, funcs: m.Funcs, named: m.Named,
+	l.units = append(l.units, &unit{Origin: origin, name: name, Reader: reader, globals: m.Globals, funcs: m.Funcs, named: m.Named,
 		sourceName: m.SourceName, triple: m.Triple, triplePos: cmp.Or(m.TriplePos, origin.Base), dataLayout: m.DataLayout, producer: m.Producer})
 	m.Globals, m.Funcs, m.Named = nil, nil, nil
 	m.SourceName, m.Triple, m.TriplePos, m.DataLayout, m.Producer = "", "", 0, "", ""
@@ -117,12 +131,14 @@ func (l *Linker) programFirst(yield func(*unit) bool) {
 func (l *Linker) Run() {
 	l.Funcs = nil
 	l.chooseStructs()
+	l.makeNamed()
 	l.chooseSymbols()
 	l.reachRoots()
 	l.drain()
 	l.takeAnnotations()
 	l.drain()
 
+	l.listMade()
 	l.joinLists()
 	l.gather()
 	l.checkTargets()

@@ -91,7 +91,7 @@ func (l *Linker) drain() {
 		slices.SortFunc(wave, func(a, b user) int { return cmp.Compare(a.global.Pos, b.global.Pos) })
 		work.Each(len(l.crew), len(wave), func(number, i int) {
 			w, g := l.crew[number], wave[i].global
-			l.unitOf(g).readBody(number, g.Func)
+			l.unitOf(g).Body(number, g.Func)
 			w.body(g.Func)
 			wave[i].uses = w.Uses(l.Module, g)
 		})

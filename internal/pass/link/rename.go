@@ -159,6 +159,11 @@ func inSpaceOf(x *ir.Interner, v ir.Value, t ir.Type) ir.Value {
 }
 
 func (r *renamer) body(f *ir.Func) {
+	for site := range f.CallSites() {
+		for i := range site.ParamAttrs {
+			site.ParamAttrs[i].Pointee = r.typ(site.ParamAttrs[i].Pointee)
+		}
+	}
 	for i := range f.Insts {
 		in := &f.Insts[i]
 		in.Type = r.typ(in.Type)

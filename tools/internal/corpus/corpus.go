@@ -115,6 +115,24 @@ func Hashcat(names ...string) ([]Source, error) {
 	return sources, err
 }
 
+// Libclc returns the bitcode of OpenCL's builtins for NVPTX: nearly 10,000 functions, most of which suit any target.
+func Libclc() (string, error) {
+	root, err := unpack("libclc-22", "*/nvptx64--nvidiacl.bc")
+	return filepath.Join(root, "usr/lib/clc/nvptx64--nvidiacl.bc"), err
+}
+
+// Split returns three modules that together are the bitcode in a file.
+func Split(file string) ([]string, error) {
+	directory, err := cached(filepath.Base(file)+".parts", func(_, path string) error {
+		if err := os.Mkdir(path, 0o777); err != nil {
+			return err
+		}
+		_, err := Run(exec.Command("llvm-split-19", "-j3", file, "-o", filepath.Join(path, "part")))
+		return err
+	})
+	return []string{directory + "/part0", directory + "/part1", directory + "/part2"}, err
+}
+
 // Every returns each nth item.
 func Every[T any](items []T, n int) (sample []T) {
 	for chunk := range slices.Chunk(items, n) {
