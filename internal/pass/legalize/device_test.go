@@ -82,8 +82,7 @@ end:
   ret void
 }`, inputCount)
 	args := append([]string{compileTo(t, module, "spirv64"), "k"}, slices.Repeat([]string{"0"}, len(bodies)*inputCount)...)
-	// The vectorizer takes most of the time of Intel's runtime.
-	return strings.Fields(string(testtool.Command{Name: host, Args: args, Env: []string{"CL_CONFIG_USE_VECTORIZER=False"}}.Run(t)))
+	return strings.Fields(string(testtool.Command{Name: host, Args: args, Env: []string{testtool.NoVectorizer}}.Run(t)))
 }
 
 func onVulkan(t *testing.T, host string, bodies []string) []string {
