@@ -20,7 +20,9 @@ const clang = "clang-22"
 var (
 	imported       = regexp.MustCompile(`"(_Z|printf)[^"]*" Import`)
 	declared       = regexp.MustCompile(`(?m)^declare .*@(_Z\w+)`)
-	motionType     = regexp.MustCompile(`(%\w+) = OpType(Avc|Vme)\w+INTEL.*`)
+	motionType     = regexp.MustCompile(`OpType(Avc|Vme)\w+INTEL.*`)
+	numberedValue  = regexp.MustCompile(`%(\d+)`)
+	resultNoise    = regexp.MustCompile(`^((signext|zeroext|noundef) )+| \(ptr.*\.\.\.\)$`)
 	levelOfWrite   = regexp.MustCompile(`(OpImageWrite %\w+ %\w+ %\w+) Lod.*`)
 	extensionMacro = regexp.MustCompile(`\b(cl_(khr|ext|intel|amd|arm)_\w+|__opencl_c_\w+)`)
 	declaration    = regexp.MustCompile(`-FunctionDecl .* (\w+) '([^(]+)\(([^')]*)\)`)
@@ -40,44 +42,97 @@ func headerOptions(t *testing.T) []string {
 	return slices.Clip(options)
 }
 
-// callers is a function for each that the header declares, which calls it.
-func callers(t *testing.T, options []string) []string {
-	var functions []string
+// overload is a function of the header, and a caller of it.
+type overload struct {
+	name   string
+	params []string // their types in OpenCL C
+	caller string   // in IR, with the declaration
+}
+
+// overloads returns those of the header, and the IR that their callers need beside them.
+func overloads(t *testing.T) (all []overload, common string) {
+	options, source := headerOptions(t), []byte("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n")
 	for i, match := range declaration.FindAllStringSubmatch(testtool.Run(t, clang, append(options, "-ast-dump", os.DevNull)...), -1) {
-		name, result := match[1], match[2]
+		o, result := overload{name: match[1]}, match[2]
 		var params, args []string
 		for j, param := range strings.Split(match[3], ", ") {
 			switch arg := fmt.Sprint("a", j); {
 			case param == "void" || param == "...":
-			case j > 0 && strings.Contains(name, "clustered") && j == strings.Count(match[3], ","):
+			case j > 0 && strings.Contains(o.name, "clustered") && j == strings.Count(match[3], ","):
 				args = append(args, "4u")
 			default:
-				params, args = append(params, param+" "+arg), append(args, arg)
+				o.params, params, args = append(o.params, param), append(params, param+" "+arg), append(args, arg)
 			}
 		}
-		functions = append(functions, fmt.Sprintf("%s f%d(%s) { return %s(%s); }\n", result, i, strings.Join(params, ", "), name, strings.Join(args, ", ")))
+		all = append(all, o)
+		source = fmt.Appendf(source, "%s f%d(%s) { return %s(%s); }\n", result, i, strings.Join(params, ", "), o.name, strings.Join(args, ", "))
 	}
-	return functions
+	// Clang keeps each argument in a variable. Only its calls are taken, which leaves a fifth of the code.
+	var calls []string
+	declarations := map[string]string{}
+	for line := range strings.Lines(string(testtool.Command{Name: clang, Args: append(options, "-emit-llvm", "-o", "-", "-"), Stdin: source}.Run(t))) {
+		line, _, _ = strings.Cut(strings.TrimSpace(line), " #")
+		switch {
+		case strings.Contains(line, "@llvm."):
+		case strings.HasPrefix(line, "declare "):
+			declarations[callee(line)] = line + "\n"
+		case strings.Contains(line, "call spir_func "):
+			calls = append(calls, line)
+		case strings.HasPrefix(line, "target "), strings.HasPrefix(line, "!"), strings.Contains(line, " = type "):
+			common += line + "\n"
+		}
+	}
+	if len(all) < 14_000 || len(calls) != len(all) {
+		t.Fatalf("the header declares %d functions, and clang writes %d calls", len(all), len(calls))
+	}
+	for i, call := range calls {
+		all[i].caller = declarations[callee(call)] + callerOf(i, call)
+	}
+	return all, common
 }
 
+func callee(line string) string {
+	_, rest, _ := strings.Cut(line, "@")
+	name, _, _ := strings.Cut(rest, "(")
+	return name
+}
+
+// callerOf defines a function that does nothing but the call, and whose parameters are its arguments that are no constants.
+func callerOf(number int, call string) string {
+	_, call, _ = strings.Cut(numberedValue.ReplaceAllString(call, "%v$1"), "call spir_func ")
+	result, rest, _ := strings.Cut(call, " @")
+	_, params, _ := strings.Cut(strings.Replace(rest, ", i32 noundef 4)", ")", 1), "(")
+	result = resultNoise.ReplaceAllString(result, "")
+	body := "%r = call spir_func " + call + "\nret " + result + " %r"
+	if result == "void" {
+		body = "call spir_func " + call + "\nret void"
+	}
+	return fmt.Sprintf("define spir_func %s @f%d(%s {\n%s\n}\n", result, number, params, body)
+}
+
+// TestEveryFunctionOfTheHeader wants a valid translation of each, and the one that the golden list has.
 func TestEveryFunctionOfTheHeader(t *testing.T) {
-	options := headerOptions(t)
-	functions := callers(t, options)
-	if len(functions) < 14_000 {
-		t.Fatalf("the header declares only %d functions", len(functions))
-	}
+	all, common := overloads(t)
+	var formulas []string
 	// spirv-val takes minutes on one module with them all.
-	for some := range slices.Chunk(functions, 1000) {
-		checkCallers(t, options, some)
+	for some := range slices.Chunk(all, 1000) {
+		var lines []string
+		for _, o := range some {
+			declaration, definition, _ := strings.Cut(o.caller, "\n")
+			if !slices.Contains(lines, declaration) {
+				lines = append(lines, declaration)
+			}
+			lines = append(lines, definition)
+		}
+		input := common + strings.Join(lines, "\n")
+		checkManglings(t, input)
+		formulas = append(formulas, formulasOf(checkModule(t, input, "all"))...)
+		checkModule(t, input, "all", "SPV_KHR_untyped_pointers")
 	}
-}
-
-func checkCallers(t *testing.T, options, functions []string) {
-	source := testtool.TempFile(t, "callers.cl", []byte("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"+strings.Join(functions, "")))
-	input := testtool.Run(t, clang, append(options, "-emit-llvm", "-o", "-", source)...)
-	checkManglings(t, input)
-	checkModule(t, input, "all")
-	checkModule(t, input, "all", "SPV_KHR_untyped_pointers")
+	if len(formulas) != len(all) {
+		t.Fatalf("%d callers give %d functions", len(all), len(formulas))
+	}
+	checkGolden(t, "opencl.txt", summary(all, formulas))
 }
 
 func checkManglings(t *testing.T, input string) {
@@ -88,28 +143,33 @@ func checkManglings(t *testing.T, input string) {
 	}
 }
 
-func checkModule(t *testing.T, input string, extensions ...string) {
-	compile := func(flags ...string) []byte {
-		output, err := llspv.Compile(t.Context(), []byte(input), llspv.Options{Extensions: extensions, Flags: flags})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return output
+func compile(t *testing.T, input string, options llspv.Options, flags ...string) []byte {
+	t.Helper()
+	options.Flags = append(flags, "--strip")
+	output, err := llspv.Compile(t.Context(), []byte(input), options)
+	if err != nil {
+		t.Fatal(err)
 	}
-	if imports := imported.FindAll(compile("-filetype=asm"), -1); imports != nil {
+	return output
+}
+
+// checkModule returns the module as text.
+func checkModule(t *testing.T, input string, extensions ...string) string {
+	options := llspv.Options{Extensions: extensions}
+	module, listing := compile(t, input, options), compile(t, input, options, "--spirv-tools-dis")
+	if imports := imported.FindAll(listing, -1); imports != nil {
 		t.Errorf("these are left as imports: %s", imports)
 	}
-	module, listing := compile(), compile("--spirv-tools-dis")
 	if known := withinValidator(listing); !bytes.Equal(known, listing) {
-		source := testtool.TempFile(t, "module.spvasm", known)
-		module = []byte(testtool.Run(t, "spirv-as", "--target-env", "spv1.6", source, "-o", "-"))
+		module = testtool.Command{Name: "spirv-as", Args: []string{"--target-env", "spv1.6", "-", "-o", "-"}, Stdin: known}.Run(t)
 	}
 	testtool.Validate(t, module)
+	return string(listing)
 }
 
 // withinValidator hides two things that OpenCL's extensions define and spirv-val rejects in any
 // module, so that it checks the rest: the types for motion estimation, and a write to a mipmap level.
 func withinValidator(listing []byte) []byte {
-	listing = motionType.ReplaceAll(listing, []byte(`$1 = OpTypeOpaque "$1"`))
+	listing = motionType.ReplaceAll(listing, []byte(`OpTypeOpaque "$0"`))
 	return levelOfWrite.ReplaceAll(listing, []byte("$1"))
 }
