@@ -42,21 +42,34 @@ func (f *Func) SetCallSite(call Value, site *CallSite) {
 // CallSites yields those that were set, in no order.
 func (f *Func) CallSites() iter.Seq[*CallSite] { return maps.Values(f.callSites) }
 
+// PlainCallee is the function that a Call names, if the call says no more than its Site; or else nil.
+func (m *Module) PlainCallee(f *Func, call Value) *Func {
+	callee := m.FuncOf(f.Operands(call)[0])
+	if callee == nil || f.Insts[call].Elem() != callee.Type || f.callSites[call] != nil {
+		return nil
+	}
+	return callee
+}
+
+// Site is what a call of f repeats of it.
+func (f *Func) Site() CallSite {
+	const effects = ReadOnly | ReadNone | NoUnwind | WillReturn | Convergent
+	return CallSite{f.Convention(), Attrs{Flags: f.Attrs.Flags & effects}, f.ResultAttrs, f.ParamAttrs}
+}
+
 // CallSiteOf describes a Call. Most repeat what their callee says, and so take no memory.
 func (m *Module) CallSiteOf(f *Func, call Value) CallSite {
 	if site := f.callSites[call]; site != nil {
 		return *site
 	}
 	callee := m.FuncOf(m.Base(f.Operands(call)[0]))
-	if callee == nil {
+	switch {
+	case callee == nil:
 		return CallSite{}
+	case f.Insts[call].Elem() != callee.Type:
+		return CallSite{Convention: callee.Convention()}
 	}
-	const effects = ReadOnly | ReadNone | NoUnwind | WillReturn | Convergent
-	site := CallSite{Convention: callee.Convention(), Attrs: Attrs{Flags: callee.Attrs.Flags & effects}}
-	if f.Insts[call].Elem() == callee.Type {
-		site.ResultAttrs, site.ParamAttrs = callee.ResultAttrs, callee.ParamAttrs
-	}
-	return site
+	return callee.Site()
 }
 
 // Call calls a function by its declared type.

@@ -259,6 +259,17 @@ func (x *Interner) Bytes(data []byte) Value {
 	return x.Aggregate(x.Array(uint64(len(data)), I8), elems)
 }
 
+// BytesOf undoes Bytes.
+func (m *Module) BytesOf(c *Const) (data []byte, ok bool) {
+	if info := m.Info(c.Type); c.Kind != ConstAggregate || c.Holds != 0 || info.Kind != KindArray || info.Elem != I8 {
+		return nil, false
+	}
+	for _, elem := range c.Elems {
+		data = append(data, byte(m.Const(elem).Bits))
+	}
+	return data, true
+}
+
 // Expr is a constant expression. A cast that changes nothing, as those of typed pointers do, is left out.
 func (x *Interner) Expr(e Expr, t Type, operands ...Value) Value {
 	if e.Op == Bitcast && x.Const(operands[0]).Type == t {

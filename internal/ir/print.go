@@ -1,18 +1,23 @@
 package ir
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-// Print spells the module as LLVM 22 reads it, without what the readers skip.
-// SPIR-V's own instructions become calls, which are left undeclared.
+// Print spells the module, without what the readers skip, as LLVM 16 and every later one reads it.
+// SPIR-V's own instructions become calls.
 func (x *Interner) Print() string {
-	p := printer{Interner: x, unnamed: map[*Global]int{}, numbers: map[Meta]int{}}
+	p := printer{Interner: x, unnamed: map[*Global]int{}, numbers: map[Meta]int{}, declares: map[string]bool{}}
+	if x.SourceName != "" {
+		p.line("source_filename = %s", quote(x.SourceName))
+	}
 	if x.DataLayout != "" {
 		p.line("target datalayout = %s", quote(x.DataLayout))
 	}
+
 	if x.Triple != "" {
 		p.line("target triple = %s", quote(x.Triple))
 	}
@@ -21,7 +26,7 @@ func (x *Interner) Print() string {
 		p.globalName(g)
 	}
 	for _, f := range x.Funcs {
-		p.globalName(f.Global)
+		p.declares[p.globalName(f.Global)] = f.Intrinsic == 0
 	}
 	for _, g := range x.Globals {
 		p.variable(g)
@@ -31,6 +36,7 @@ func (x *Interner) Print() string {
 			p.function(f)
 		}
 	}
+	p.out.WriteString(strings.Join(p.implied, ""))
 	p.allMetadata()
 	return p.out.String()
 }
@@ -41,6 +47,11 @@ type printer struct {
 	unnamed map[*Global]int
 	numbers map[Meta]int
 	queue   []Meta
+	// structNames tell apart the structs that share a name.
+	structNames map[Type]string
+	// declares has the names of the functions, and implied the declarations of those that the module does not list.
+	declares map[string]bool
+	implied  []string
 
 	f              *Func
 	values, blocks []string
@@ -52,14 +63,39 @@ type printer struct {
 func (p *printer) line(format string, args ...any) { fmt.Fprintf(&p.out, format+"\n", args...) }
 
 func (p *printer) structs() {
-	var lines []string
+	var named []Type
 	for t := range Type(p.types.count) {
-		if info := p.Info(t); info.Kind == KindStruct && info.Name != "" {
-			lines = append(lines, fmt.Sprintf("%s = type %s\n", p.TypeName(t), p.structBody(info)))
+		if info := p.Info(t); info.IsIdentified() {
+			named = append(named, t)
 		}
 	}
-	slices.Sort(lines)
-	p.out.WriteString(strings.Join(lines, ""))
+	slices.SortStableFunc(named, func(a, b Type) int {
+		return cmp.Or(cmp.Compare(p.Info(a).Name, p.Info(b).Name), p.CompareTypes(a, b))
+	})
+	p.structNames, p.taken = map[Type]string{}, map[string]bool{}
+	for _, t := range named {
+		p.structNames[t] = p.unique(p.Info(t).Name, "anon")
+	}
+	for _, t := range named {
+		p.line("%s = type %s", p.typ(t), structBody(p.Info(t), p.typ))
+	}
+}
+
+func (p *printer) typ(t Type) string {
+	if name, ok := p.structNames[t]; ok {
+		return "%" + name
+	}
+	return spellType(p.Info(t), p.typ)
+}
+
+// imply declares a function that a call names, unless the module does. It returns the name as the text has it.
+func (p *printer) imply(name string, t Type) string {
+	name = "@" + quoteName(name)
+	if !p.declares[name] {
+		result, params := p.typ(p.Info(t).Elem), p.typ(t)
+		p.declares[name], p.implied = true, append(p.implied, fmt.Sprintf("\ndeclare %s %s%s\n", result, name, params[len(result)+1:]))
+	}
+	return name
 }
 
 func (p *printer) globalName(g *Global) string {
@@ -87,13 +123,13 @@ func alignSuffix(a Align) string { return when(a != 0, fmt.Sprintf(", align %d",
 
 func (p *printer) variable(g *Global) {
 	if g.Alias {
-		p.line("%s = %salias %s, %s", p.globalName(g), g.prefix(false), p.TypeName(g.Type), p.typed(g.Init))
+		p.line("%s = %salias %s, %s", p.globalName(g), g.prefix(false), p.typ(g.Type), p.typed(g.Init))
 		return
 	}
 	text := g.prefix(g.Init == 0) + when(g.ThreadLocal, "thread_local ") +
 		strings.TrimPrefix(spaceSuffix(p.Space(p.Const(g.Value).Type))+" ", " ") +
 		when(g.ExternallyInitialized, "externally_initialized ") + when(g.Constant, "constant ") + when(!g.Constant, "global ") +
-		p.TypeName(g.Type)
+		p.typ(g.Type)
 	if g.Init != 0 {
 		text += " " + p.constant(g.Init)
 	}
@@ -106,7 +142,7 @@ func (p *printer) attrs(a *Attrs, ofFunction bool) (text string) {
 		switch flag := AttrFlags(1) << bit; {
 		case !a.Has(flag):
 		case flag&Typed != 0:
-			text += fmt.Sprintf(" %s(%s)", name, p.TypeName(a.Pointee))
+			text += fmt.Sprintf(" %s(%s)", name, p.typ(a.Pointee))
 		case ofFunction && flag == ReadNone:
 			text += " memory(none)"
 		case ofFunction && flag == ReadOnly:
@@ -139,15 +175,15 @@ func (p *printer) function(f *Func) {
 	}
 	var params []string
 	for i, v := range f.Params {
-		params = append(params, p.TypeName(f.Insts[v].Type)+p.attrs(&f.ParamAttrs[i], false)+when(f.Defined, " "+p.value(v)))
+		params = append(params, p.typ(f.Insts[v].Type)+p.attrs(&f.ParamAttrs[i], false)+when(f.Defined, " "+p.value(v)))
 	}
 	if f.Variadic {
 		params = append(params, "...")
 	}
-	head := fmt.Sprintf("%s%s%s %s(%s)%s%s", f.prefix(false), p.beforeResult(f.Convention(), &f.ResultAttrs), p.TypeName(f.Result), p.globalName(f.Global), list(params),
-		spaceSuffix(p.Space(p.Const(f.Value).Type)), p.attrs(&f.Attrs, true))
+	head := fmt.Sprintf("%s%s%s %s(%s)%s%s", f.prefix(false), p.beforeResult(f.Convention(), &f.ResultAttrs), p.typ(f.Result), p.globalName(f.Global), list(params),
+		spaceSuffix(p.Space(p.Const(f.Value).Type)), p.attrs(&f.Attrs, true)+when(f.Section != "", " section "+quote(f.Section)))
 	if !f.Defined || len(f.Order) == 0 {
-		p.line("\ndeclare %s", head)
+		p.line("\ndeclare%s %s", when(!f.Defined, p.attachments(" ", f.Attached)), head)
 		return
 	}
 	p.line("\ndefine %s%s {", head, p.attachments(" ", f.Attached))
@@ -201,5 +237,5 @@ func (p *printer) typed(v Value) string {
 	if v.IsLiteral() {
 		return p.value(v)
 	}
-	return p.TypeName(p.TypeIn(p.f, v)) + " " + p.value(v)
+	return p.typ(p.TypeIn(p.f, v)) + " " + p.value(v)
 }

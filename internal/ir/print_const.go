@@ -6,42 +6,42 @@ import (
 )
 
 // TypeName spells a type as the text does.
-func (m *Module) TypeName(t Type) string {
-	switch info := m.Info(t); info.Kind {
+func (m *Module) TypeName(t Type) string { return spellType(m.Info(t), m.TypeName) }
+
+func spellType(info *TypeInfo, inner func(Type) string) string {
+	switch info.Kind {
 	case KindInt:
 		return fmt.Sprintf("i%d", info.Bits)
 	case KindFloat, KindForeign:
 		return info.Name
 	case KindPointer:
 		return "ptr" + spaceSuffix(info.Space)
-	case KindVector:
-		return fmt.Sprintf("<%d x %s>", info.Len, m.TypeName(info.Elem))
-	case KindArray:
-		return fmt.Sprintf("[%d x %s]", info.Len, m.TypeName(info.Elem))
+	case KindVector, KindArray:
+		return braced(info, fmt.Sprintf("%d x %s", info.Len, inner(info.Elem)))
 	case KindStruct:
 		if info.Name != "" {
 			return "%" + quoteName(info.Name)
 		}
-		return m.structBody(info)
+		return structBody(info, inner)
 	case KindFunc:
-		params := mapped(info.Fields, m.TypeName)
+		params := mapped(info.Fields, inner)
 		if info.Variadic {
 			params = append(params, "...")
 		}
-		return fmt.Sprintf("%s (%s)", m.TypeName(info.Elem), list(params))
+		return fmt.Sprintf("%s (%s)", inner(info.Elem), list(params))
 	case KindTarget:
-		parts := append([]string{quote(info.Name)}, mapped(info.Fields, m.TypeName)...)
+		parts := append([]string{quote(info.Name)}, mapped(info.Fields, inner)...)
 		return "target(" + list(append(parts, mapped(info.Ints, func(n uint32) string { return fmt.Sprint(n) })...)) + ")"
 	default:
 		return [...]string{"no type", "void", "label", "metadata", "token"}[info.Kind]
 	}
 }
 
-func (m *Module) structBody(info *TypeInfo) string {
+func structBody(info *TypeInfo, inner func(Type) string) string {
 	if info.Opaque {
 		return "opaque"
 	}
-	return braced(info, list(mapped(info.Fields, m.TypeName)))
+	return braced(info, list(mapped(info.Fields, inner)))
 }
 
 func braced(info *TypeInfo, inside string) string {
@@ -85,9 +85,10 @@ func quote(s string) string {
 	return string(append(quoted, '"'))
 }
 
+const nameLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ$._-0123456789"
+
 func quoteName(name string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ$._-0123456789"
-	if strings.Trim(name, plain) != "" || name[0] >= '0' && name[0] <= '9' {
+	if strings.Trim(name, nameLetters) != "" || name[0] >= '0' && name[0] <= '9' {
 		return quote(name)
 	}
 	return name
@@ -127,8 +128,14 @@ func (p *printer) constant(v Value) string {
 	case ConstPoison:
 		return "poison"
 	case ConstAggregate:
+		if text, ok := p.BytesOf(c); ok {
+			return "c" + quote(string(text))
+		}
 		return braced(p.Info(c.Type), list(mapped(c.Elems, p.typed)))
 	case ConstGlobal:
+		if f := c.Global.Func; f != nil && f.Intrinsic != 0 {
+			return p.imply(f.Name, f.Type)
+		}
 		return p.globalName(c.Global)
 	case ConstAsm:
 		text, constraints, _ := strings.Cut(c.Data, "\x00")

@@ -31,25 +31,32 @@ func (p *printer) instruction(v Value, in *Inst) {
 		p.token = args[0]
 		return
 	case DbgValue, DbgDeclare:
-		p.line("    %v(%s, %s, %s, %s)", in.Op, p.typed(args[0]), p.value(args[1]), p.value(args[2]), p.location(f.Loc(in.Loc)))
+		if in.Loc != 0 {
+			p.line("  call void %s(metadata %s, metadata %s, metadata %s), !dbg %s", p.imply(p.DebugCallee(in.Op)),
+				p.typed(args[0]), p.value(args[1]), p.value(args[2]), p.location(f.Loc(in.Loc)))
+		}
 		return
 	case Construct:
-		p.construct(v, in.Type, args)
+		p.construct(v, in, args)
 		return
 	}
 	if in.Op == Call {
 		p.site = p.CallSiteOf(f, v)
 	}
 	shown := *in
-	if in.Op != FCmp && p.ScalarKind(in.Type) != KindFloat {
+	if !p.TakesFastMath(in) {
 		shown.Flags &^= FastMath
 	}
-	text := mnemonic(&shown) + " " + p.operands(in, args, false) + p.attachments(", ", f.Attachments(v))
-	if in.Loc != 0 {
-		text += ", !dbg " + p.location(f.Loc(in.Loc))
-	}
+	text := mnemonic(&shown) + " " + p.operands(in, args, false) + p.attachments(", ", f.Attachments(v)) + p.locationSuffix(in)
 	p.line("  %s%s", when(in.Type != Void, "%"+p.values[v]+" = "), strings.TrimSpace(text))
 	p.token, p.site = 0, CallSite{}
+}
+
+func (p *printer) locationSuffix(in *Inst) string {
+	if in.Loc == 0 {
+		return ""
+	}
+	return ", !dbg " + p.location(p.f.Loc(in.Loc))
 }
 
 func (p *printer) operands(in *Inst, args []Value, constant bool) string {
@@ -60,7 +67,7 @@ func (p *printer) operands(in *Inst, args []Value, constant bool) string {
 	case (op.IsBinary() || op == ICmp || op == FCmp) && !constant:
 		return p.typed(args[0]) + ", " + p.value(args[1])
 	case op.IsCast():
-		return all() + " to " + p.TypeName(in.Type)
+		return all() + " to " + p.typ(in.Type)
 	case op == Switch:
 		text := p.typed(args[0]) + ", " + p.typed(args[1]) + " ["
 		for i := 2; i < len(args); i += 2 {
@@ -72,20 +79,20 @@ func (p *printer) operands(in *Inst, args []Value, constant bool) string {
 		for i := 0; i < len(args); i += 2 {
 			edges = append(edges, fmt.Sprintf("[ %s, %s ]", p.value(args[i]), p.value(args[i+1])))
 		}
-		return p.TypeName(in.Type) + " " + list(edges)
+		return p.typ(in.Type) + " " + list(edges)
 	case op == Shuffle:
 		lanes := mapped(args[2:], func(lane Value) string {
 			return "i32 " + when(lane.Index() == UndefLane, "poison") + when(lane.Index() != UndefLane, p.value(lane))
 		})
 		return fmt.Sprintf("%s, %s, <%d x i32> <%s>", p.typed(args[0]), p.typed(args[1]), len(lanes), list(lanes))
 	case op == GEP:
-		return p.TypeName(in.Elem()) + ", " + all()
+		return p.typ(in.Elem()) + ", " + all()
 	case op == Alloca:
 		space := p.Space(in.Type)
-		return p.TypeName(in.Elem()) + when(args[0] != p.Word(1), ", "+all()) + alignSuffix(in.Align) +
+		return p.typ(in.Elem()) + when(args[0] != p.Word(1), ", "+all()) + alignSuffix(in.Align) +
 			when(space != 0, ","+spaceSuffix(space))
 	case op.IsAccess():
-		return when(op == Load, p.TypeName(in.Type)+", ") + all() + ordering(in) + alignSuffix(in.Align)
+		return when(op == Load, p.typ(in.Type)+", ") + all() + ordering(in) + alignSuffix(in.Align)
 	case op == Call || op == CallIntrinsic || op == SPIRV || op == LoadBuiltIn:
 		return p.call(in, args)
 	}
@@ -104,33 +111,35 @@ func ordering(in *Inst) string {
 }
 
 func (p *printer) call(in *Inst, args []Value) string {
-	result, callee := in.Type, ""
-	attrs := make([]Attrs, len(args))
+	signature, callee, space := in.Elem(), "", uint32(0)
 	switch in.Op {
 	case Call:
-		if p.Info(in.Elem()).Variadic {
-			result = in.Elem()
-		}
-		copy(attrs, p.site.ParamAttrs)
-		callee, args = p.value(args[0]), args[1:]
+		space, callee, args = p.Space(p.TypeIn(p.f, args[0])), p.value(args[0]), args[1:]
 	case CallIntrinsic:
-		callee = "@llvm." + in.Intrinsic().String()
-		pointers := []Align{in.Align, in.SourceAlign()}
-		for i, arg := range args {
-			if len(pointers) > 0 && p.ScalarKind(p.TypeIn(p.f, arg)) == KindPointer {
-				attrs[i].Align, pointers = pointers[0], pointers[1:]
-			}
-		}
-	case LoadBuiltIn:
-		callee = "@__spirv_BuiltIn" + in.BuiltIn().String()
+		call := p.PortableCall(p.f, in)
+		signature, callee, args, p.site.ParamAttrs = call.Type, p.imply(call.Name, call.Type), call.Args, call.ParamAttrs
 	default:
-		callee = "@" + quoteName(friendlyName(in))
+		types := make([]Type, len(args))
+		for i, arg := range args {
+			types[i] = p.TypeIn(p.f, arg)
+		}
+		signature = p.FuncType(in.Type, types, false)
+		callee = p.imply(friendlyName(in), signature)
+	}
+	result := in.Type
+	if p.Info(signature).Variadic {
+		result = signature
 	}
 	texts := make([]string, len(args))
 	for i, arg := range args {
-		texts[i] = p.TypeName(p.TypeIn(p.f, arg)) + p.attrs(&attrs[i], false) + " " + p.value(arg)
+		texts[i] = p.typ(p.TypeIn(p.f, arg))
+		if i < len(p.site.ParamAttrs) {
+			texts[i] += p.attrs(&p.site.ParamAttrs[i], false)
+		}
+		texts[i] += " " + p.value(arg)
 	}
-	text := fmt.Sprintf("%s%s %s(%s)%s", p.beforeResult(p.site.Convention, &p.site.ResultAttrs), p.TypeName(result), callee, list(texts), p.attrs(&p.site.Attrs, true))
+	text := fmt.Sprintf("%s%s %s(%s)%s", p.beforeResult(p.site.Convention, &p.site.ResultAttrs)+when(space != 0, fmt.Sprintf("addrspace(%d) ", space)),
+		p.typ(result), callee, list(texts), p.attrs(&p.site.Attrs, true))
 	if p.token != 0 {
 		text += fmt.Sprintf(` [ "convergencectrl"(%s) ]`, p.typed(p.token))
 	}
@@ -138,6 +147,9 @@ func (p *printer) call(in *Inst, args []Value) string {
 }
 
 func friendlyName(in *Inst) string {
+	if in.Op == LoadBuiltIn {
+		return "__spirv_BuiltIn" + in.BuiltIn().String()
+	}
 	op := in.SPIRV()
 	name := "__spirv_" + when(op.Set() == spirv.OpenCLStd, "ocl_") + when(op.Set() == spirv.GLSLStd, "glsl_") +
 		strings.TrimPrefix(op.String(), "Op") + when(in.Flags&Saturated != 0, "_sat")
@@ -145,17 +157,17 @@ func friendlyName(in *Inst) string {
 }
 
 // construct prints a Construct as a chain of insertions.
-func (p *printer) construct(v Value, t Type, members []Value) {
-	sofar := "poison"
+func (p *printer) construct(v Value, in *Inst, members []Value) {
+	t, sofar := in.Type, "poison"
 	for i, member := range members {
 		name := p.values[v]
 		if i < len(members)-1 {
 			name = p.unique("", "part")
 		}
 		if p.Kind(t) == KindVector {
-			p.line("  %%%s = insertelement %s %s, %s, i32 %d", name, p.TypeName(t), sofar, p.typed(member), i)
+			p.line("  %%%s = insertelement %s %s, %s, i32 %d%s", name, p.typ(t), sofar, p.typed(member), i, p.locationSuffix(in))
 		} else {
-			p.line("  %%%s = insertvalue %s %s, %s, %d", name, p.TypeName(t), sofar, p.typed(member), i)
+			p.line("  %%%s = insertvalue %s %s, %s, %d%s", name, p.typ(t), sofar, p.typed(member), i, p.locationSuffix(in))
 		}
 		sofar = "%" + name
 	}

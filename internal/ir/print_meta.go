@@ -8,7 +8,21 @@ import (
 
 func (p *printer) attachments(separator string, attached Attachments) (text string) {
 	for _, a := range attached {
-		text += separator + "!" + a.Kind + " " + p.meta(a.Node)
+		if !p.IsNull(a.Node) {
+			text += separator + "!" + metadataName(a.Kind) + " " + p.meta(a.Node)
+		}
+	}
+	return text
+}
+
+// metadataName escapes what a kind or a list's name cannot hold, as it has no quotes.
+func metadataName(name string) (text string) {
+	for i, c := range []byte(name) {
+		if strings.IndexByte(nameLetters, c) < 0 || i == 0 && c >= '0' && c <= '9' {
+			text += fmt.Sprintf("\\%02X", c)
+		} else {
+			text += string(c)
+		}
 	}
 	return text
 }
@@ -23,7 +37,7 @@ func (p *printer) meta(ref Meta) string {
 		return "!" + quote(p.Text(ref))
 	case ref.Const() != 0:
 		return p.typed(ref.Const())
-	case n.Kind == 0 || n.Kind == OtherNode:
+	case p.IsNull(ref):
 		return "null"
 	case n.Kind == DIExpression:
 		return p.nodeText(n)
@@ -37,11 +51,11 @@ func (p *printer) meta(ref Meta) string {
 
 func (p *printer) allMetadata() {
 	for _, named := range p.Named {
-		p.line("!%s = !{%s}", named.Name, list(mapped(named.Nodes, p.meta)))
+		p.line("!%s = !{%s}", metadataName(named.Name), list(mapped(named.Nodes, p.meta)))
 	}
 	for i := 0; i < len(p.queue); i++ {
-		n := p.Node(p.queue[i])
-		p.line("!%d = %s%s", i, when(n.Distinct, "distinct "), p.nodeText(n))
+		n := p.PortableNode(p.Node(p.queue[i]))
+		p.line("!%d = %s%s", i, when(n.Distinct, "distinct "), p.nodeText(&n))
 	}
 }
 
@@ -62,18 +76,35 @@ func (p *printer) nodeText(n *Node) string {
 			fields = append(fields, name+": "+p.field(n, f))
 		}
 	}
-	// LLVM wants these spelled out even when they are empty.
-	for _, f := range requiredFields[n.Kind] {
-		if n.Int(f) == 0 {
-			fields = append(fields, FieldNames[f]+": "+when(f == FieldBaseType || f == FieldTypes, "null")+
-				when(f == FieldDirectory || f == FieldFilename, `""`)+when(f == FieldLanguage, "DW_LANG_C")+when(f == FieldIsDefinition, "false"))
+	for _, required := range &requiredFields {
+		if required.kind == n.Kind && n.Int(required.field) == 0 {
+			fields = append(fields, FieldNames[required.field]+": "+required.empty)
 		}
 	}
 	return "!" + NodeKindNames[n.Kind] + "(" + list(fields) + ")"
 }
 
-var requiredFields = [OtherNode][]Field{DIDerivedType: {FieldBaseType}, DISubroutineType: {FieldTypes},
-	DIFile: {FieldFilename, FieldDirectory}, DICompileUnit: {FieldLanguage}, DIGlobalVariable: {FieldIsDefinition}}
+// requiredFields are those that LLVM wants spelled out even when they are empty.
+var requiredFields = [...]struct {
+	kind  NodeKind
+	field Field
+	empty string
+}{{DIDerivedType, FieldBaseType, "null"}, {DISubroutineType, FieldTypes, "null"}, {DIFile, FieldFilename, `""`},
+	{DIFile, FieldDirectory, `""`}, {DIGlobalVariable, FieldIsDefinition, "false"}, {DISubprogram, FieldSPFlags, "0"},
+	{DILexicalBlockFile, FieldDiscriminator, "0"}, {DINamespace, FieldScope, "null"}, {DIModule, FieldScope, "null"},
+	{DIModule, FieldName, `""`}, {DITemplateTypeParameter, FieldType, "null"}, {DITemplateValueParameter, FieldValue, "null"},
+	{DIEnumerator, FieldName, `""`}, {DIEnumerator, FieldValue, "0"}, {DIImportedEntity, FieldScope, "null"},
+	{DIMacro, FieldName, `""`}, {DICommonBlock, FieldScope, "null"}, {DILabel, FieldLine, "0"}, {DILabel, FieldFile, "null"}}
+
+// symbol spells a number by the name that has the prefix, if there is one.
+func symbol(prefix string, value uint64) string {
+	for _, s := range &Symbols {
+		if s.Value == value && strings.HasPrefix(s.Name, prefix) {
+			return s.Name
+		}
+	}
+	return fmt.Sprint(value)
+}
 
 func (p *printer) field(n *Node, f Field) string {
 	value := n.Int(f)
@@ -88,6 +119,10 @@ func (p *printer) field(n *Node, f Field) string {
 			return !strings.HasPrefix(s.Name, "DISPFlag") || value&s.Value == 0
 		})
 		return strings.Join(append(mapped(symbols, func(s Symbol) string { return s.Name }), "0"), " | ")
+	case f == FieldTag && n.Kind != DIMacro && n.Kind != DIMacroFile:
+		return symbol("DW_TAG_", value)
+	case f == FieldEncoding:
+		return symbol("DW_ATE_", value)
 	case !f.IsRef():
 		return fmt.Sprint(value)
 	case ref.IsString() && n.Kind != DITemplateValueParameter || f == FieldName:

@@ -102,6 +102,9 @@ type TypeInfo struct {
 
 func (t *TypeInfo) IsAggregate() bool { return t.Kind == KindArray || t.Kind == KindStruct }
 
+// IsIdentified reports whether t is a struct that is told from others by more than its members.
+func (t *TypeInfo) IsIdentified() bool { return t.Kind == KindStruct && (t.Name != "" || t.Opaque) }
+
 // Count is the number of lanes, elements or fields.
 func (t *TypeInfo) Count() uint64 {
 	if t.Kind == KindStruct {

@@ -69,12 +69,13 @@ func (p *parser) bodyBlock(b block) {
 	}
 }
 
+const symbolValue, symbolBlock = 1, 2
+
 func (p *parser) symbol() {
-	const value, block = 1, 2
 	switch id := p.op(0); {
-	case p.code == block:
+	case p.code == symbolBlock:
 		p.f.Blocks[p.block(id).Block()].Name = textOf(p.from(1))
-	case p.code == value:
+	case p.code == symbolValue:
 		if v := p.valueByID(id); v.IsLocal() {
 			p.f.SetName(v, textOf(p.from(1)))
 		}

@@ -288,6 +288,7 @@ func (p *parser) alloca(in *ir.Inst) {
 
 // Beside the convention, which starts at bit 1, a call's second operand has these.
 const (
+	callHasType     = 1 << 15
 	callHasFastMath = 1 << 17
 )
 

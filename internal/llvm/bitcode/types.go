@@ -165,10 +165,11 @@ func (p *parser) plainType() ir.Type {
 	case typeX86AMX:
 		return p.x.Foreign("x86_amx", 64)
 	}
-	basic := [...]ir.Type{typeVoid: ir.Void, typeFloat: ir.Float, typeDouble: ir.Double, typeLabel: ir.Label,
-		typeHalf: ir.Half, typeMetadata: ir.Metadata, typeToken: ir.Token, typeBFloat: ir.BFloat}
-	if p.code >= uint64(len(basic)) || basic[p.code] == 0 {
+	if p.code >= uint64(len(basicTypes)) || basicTypes[p.code] == 0 {
 		p.unknown("type record", p.code)
 	}
-	return basic[p.code]
+	return basicTypes[p.code]
 }
+
+var basicTypes = [...]ir.Type{typeVoid: ir.Void, typeFloat: ir.Float, typeDouble: ir.Double, typeLabel: ir.Label,
+	typeHalf: ir.Half, typeMetadata: ir.Metadata, typeToken: ir.Token, typeBFloat: ir.BFloat}

@@ -148,9 +148,6 @@ func (p *parser) flags() uint64 {
 	return value
 }
 
-// unknownSymbol is what a DWARF name that no pass knows stands for: no tag, operation or language has it.
-const unknownSymbol = 0xFFFF
-
 func (p *parser) symbolOrNumber() uint64 {
 	if isDigit(p.peek()) {
 		return p.unsigned()
@@ -173,7 +170,7 @@ func (p *parser) symbolOrNumber() uint64 {
 		}
 	}
 	if strings.HasPrefix(word, "DW_") {
-		return unknownSymbol
+		return dwarfNumber(word)
 	}
 	return 0
 }
