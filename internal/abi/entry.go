@@ -63,8 +63,11 @@ func ShaderModel(f *ir.Func) spirv.Word {
 	return 0
 }
 
-// AddMode asks for an execution mode without operands.
-func AddMode(x *ir.Interner, entry *ir.Func, mode spirv.ExecutionMode) {
-	node := x.NewTuple(ir.MetaOf(entry.Value), ir.MetaOf(x.Word(uint32(mode))))
-	x.Named = append(x.Named, ir.NamedMeta{Name: ExecutionModes, Nodes: []ir.Meta{node}})
+// AddMode asks for an execution mode.
+func AddMode(x *ir.Interner, entry *ir.Func, mode spirv.ExecutionMode, operands ...uint32) {
+	elements := []ir.Meta{ir.MetaOf(entry.Value), ir.MetaOf(x.Word(uint32(mode)))}
+	for _, operand := range operands {
+		elements = append(elements, ir.MetaOf(x.Word(operand)))
+	}
+	x.Named = append(x.Named, ir.NamedMeta{Name: ExecutionModes, Nodes: []ir.Meta{x.NewTuple(elements...)}})
 }

@@ -38,6 +38,8 @@ const (
 const (
 	// EncodedType has a type T and an encoding: it is T with floats of that encoding in place of its bytes.
 	EncodedType = "spirv.Encoded"
+	// SignedType has an integer type or a vector of one, and is that with a sign.
+	SignedType = "spirv.Signed"
 	// StructType has its members as type parameters. Its integers are its flags, then the members' offsets.
 	StructType = "spirv.OffsetStruct"
 	// ArrayType has its element as a type parameter. Its integers are the length and the stride, or zero for none.
@@ -56,7 +58,7 @@ const (
 	ParameterDecorations = "spirv.ParameterDecorations"
 	CacheControls        = ir.CacheControlsKind
 	BranchHint           = ir.BranchHintKind
-	// Capabilities is attached to a variable, and lists those that its uses need.
+	// Capabilities is attached to a variable or a function, and lists those that its uses need.
 	Capabilities = "spirv.Capabilities"
 )
 

@@ -21,3 +21,12 @@ type Entry struct {
 
 // IsEntry reports whether f is a kernel or a shader's entry point.
 func (f *Func) IsEntry() bool { return f.Defined && (f.Kernel || f.Entry.Stage != NoStage) }
+
+// Widths is a set of widths of floats: the sum of any of 16, 32 and 64.
+type Widths uint8
+
+// FloatNeeds are what a function of a shader needs its entry point to ask of the driver.
+type FloatNeeds struct {
+	// Specials must keep NaN, infinities and the sign of zero, and Rounded must round to the nearest.
+	Specials, Rounded Widths
+}

@@ -18,6 +18,7 @@ type Func struct {
 	// InFragment is set on all that a pixel shader reaches, once calls have been inlined.
 	InFragment bool
 	Entry      Entry
+	Floats     FloatNeeds
 
 	Result             Type
 	Params             []Value

@@ -117,6 +117,8 @@ type Global struct {
 	Linkage Linkage
 
 	Alias, Constant, Hidden, ThreadLocal, ExternallyInitialized bool
+	// Used is set if llvm.used or llvm.compiler.used names it.
+	Used bool
 
 	Comdat   *Comdat
 	Section  string

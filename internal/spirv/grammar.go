@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
 )
 
 // Version is the minor number of SPIR-V 1.x.
@@ -41,10 +42,21 @@ const (
 	ShaderDebugInfo
 	OpenCLDebugInfo
 	AuxData
+	debugPrintfSet
+	debugBreakSet
+)
+
+// Each of these sets has one instruction.
+const (
+	DebugPrintf = Op(debugPrintfSet)<<16 + 1
+	DebugBreak  = Op(debugBreakSet)<<16 + 1
 )
 
 var setNames = [...]string{"", "OpenCL.std", "GLSL.std.450", "NonSemantic.Shader.DebugInfo.100",
-	"OpenCL.DebugInfo.100", "NonSemantic.AuxData"}
+	"OpenCL.DebugInfo.100", "NonSemantic.AuxData", "NonSemantic.DebugPrintf", "NonSemantic.DebugBreak"}
+
+// IsNonSemantic reports whether a driver may ignore the set's instructions.
+func (s Set) IsNonSemantic() bool { return strings.HasPrefix(setNames[s], "NonSemantic.") }
 
 func (s Set) String() string { return setNames[s] }
 

@@ -210,7 +210,7 @@ func (w *Writer) write(s *stream, op Op, t, id ID, operands []Word) {
 // Import is the id of an extended instruction set.
 func (w *Writer) Import(set Set) ID {
 	if w.sets[set] == 0 {
-		if set == ShaderDebugInfo || set == AuxData {
+		if set.IsNonSemantic() {
 			w.demands.requireVersion(&Needs{Since: 6, Extensions: []Extension{KHR_non_semantic_info}}, set.String())
 		}
 		var d Draft

@@ -96,6 +96,8 @@ type Target struct {
 	Bits uint32
 	// Library is a shader module whose functions are there to be linked.
 	Library bool
+	// HasEntries is whether a shader module has entry points.
+	HasEntries bool
 	// VulkanModel is the Vulkan memory model, which only the module's metadata can ask for.
 	VulkanModel bool
 	// FloatControls is whether fast-math flags are written as SPV_KHR_float_controls2 has them.
@@ -194,7 +196,7 @@ func (t *Target) parseSystem(m *ir.Module, parts []string, version *spirv.Versio
 	if vulkan || entries > 0 && !kernel {
 		t.Environment, t.Addressing, t.Language = spirv.Vulkan, Logical, HLSL
 	}
-	t.Library = t.IsVulkan() && (t.Library || entries == 0)
+	t.Library, t.HasEntries = t.IsVulkan() && (t.Library || entries == 0), entries > 0
 }
 
 func (t *Target) setVersion(named spirv.Version) {

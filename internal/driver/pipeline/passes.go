@@ -36,6 +36,7 @@ var passes = [...]pass{
 	// A shader's pointers and handles are in registers, as far as that can be done.
 
 	// Each of these may write what a later one removes.
+	{name: "floats", when: isVulkan, body: func(_ *compilation, w *worker, f *ir.Func) { w.legalizer.StrictFloats(f) }},
 	{name: "freeze", legalize: &legalize.Freezes},
 	{name: "builtins", legalize: &legalize.Calls},
 	{name: "intrinsics", legalize: &legalize.Intrinsics},
@@ -54,7 +55,7 @@ var passes = [...]pass{
 	{name: "logical", when: isLogical, types: true, module: func(c *compilation, w *worker) { logical.Run(w.Builder, c.t, w.legalizer.Unshared) }},
 	// Pointers have pointees.
 
-	{name: "stages", when: isVulkan, types: true, module: func(_ *compilation, w *worker) { stages.Check(w.Interner) }},
+	{name: "stages", when: isVulkan, types: true, module: func(c *compilation, w *worker) { stages.Check(w.Interner, c.t) }},
 	// This is the last to edit blocks: a later edit would break its merges.
 	{name: "structure", when: isVulkan, types: true, body: func(_ *compilation, w *worker, f *ir.Func) { structure.Run(w.Builder, f) }},
 

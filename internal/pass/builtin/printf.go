@@ -7,6 +7,9 @@ import (
 )
 
 func (c *call) printf() ir.Value {
+	if c.T.IsVulkan() {
+		return c.debugPrintf()
+	}
 	for i, arg := range c.args {
 		switch t := c.argType(i); {
 		case c.Kind(t) == ir.KindPointer:

@@ -64,6 +64,8 @@ func (l *Legalizer) hint(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 			return l.Int(t, -1)
 		}
 		return l.Zero(t)
+	case ir.DebugTrap:
+		l.DebugBreak()
 	case ir.GetRounding:
 		return l.Int(t, 1) // to nearest
 	case ir.ReturnAddress, ir.FrameAddress:

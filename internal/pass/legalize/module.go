@@ -34,6 +34,8 @@ func Prepare(x *ir.Interner, t *target.Target) *Shared {
 	}
 	x.Globals = slices.DeleteFunc(x.Globals, func(g *ir.Global) bool {
 		switch g.Name {
+		case abi.UsedList, abi.CompilerUsedList:
+			markUsed(x, g)
 		case "llvm.global.annotations":
 			annotateGlobals(x, t, g)
 		case "llvm.global_ctors", "llvm.global_dtors":
@@ -65,6 +67,17 @@ func entries(x *ir.Interner, g *ir.Global) func(yield func([]ir.Value) bool) {
 			if c := x.Const(entry); c.Kind == ir.ConstAggregate && len(c.Elems) > 1 && !yield(c.Elems) {
 				return
 			}
+		}
+	}
+}
+
+func markUsed(x *ir.Interner, list *ir.Global) {
+	if list.Init == 0 {
+		return
+	}
+	for _, entry := range x.Const(list.Init).Elems {
+		if g := x.GlobalOf(x.Base(entry)); g != nil {
+			g.Used = true
 		}
 	}
 }

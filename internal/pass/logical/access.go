@@ -66,7 +66,7 @@ func (r *root) described() string {
 
 // open starts a cursor for an access of r.
 func (m *module) open(r *root, p *place, a access) cursor {
-	c := cursor{root: r, at: m.aligned(p.at, m.promisedAlign(r, a)), volatile: a.Volatile}
+	c := cursor{root: r, at: m.aligned(p.at, m.promisedAlign(r, a)), volatile: a.Volatile || m.changesWhileRunning(r)}
 	if r.image != nil {
 		c.texel = new(ir.Value)
 		return m.declaredCursor(c)
@@ -122,7 +122,7 @@ func (m *module) pointerAt(c cursor) ir.Value {
 func (m *module) get(c cursor) ir.Value {
 	switch {
 	case c.texel == nil:
-		return m.Load(c.shape.t, m.pointerAt(c), ir.Access{Volatile: c.volatile})
+		return m.coherent(m.Load(c.shape.t, m.pointerAt(c), ir.Access{Volatile: c.volatile}), c.root)
 	case len(c.path) > 0:
 		return m.Lane(*c.texel, c.path[0])
 	}
@@ -132,7 +132,7 @@ func (m *module) get(c cursor) ir.Value {
 func (m *module) put(c cursor, x ir.Value) {
 	switch {
 	case c.texel == nil:
-		m.Store(x, m.pointerAt(c), ir.Access{Volatile: c.volatile})
+		m.coherent(m.Store(x, m.pointerAt(c), ir.Access{Volatile: c.volatile}), c.root)
 	case len(c.path) > 0:
 		*c.texel = m.withLane(*c.texel, c.path[0], x)
 	default:
@@ -155,6 +155,9 @@ func (m *module) withLane(vector, index, x ir.Value) ir.Value {
 func (m *module) loadAt(c cursor, t ir.Type) ir.Value {
 	if m.isReference(t) {
 		t = m.form(t)
+	}
+	if m.StoreSize(t) == 0 {
+		return m.Zero(m.form(t))
 	}
 	c, how := m.settle(c, t)
 	switch how {
@@ -181,6 +184,9 @@ func (m *module) loadAt(c cursor, t ir.Type) ir.Value {
 func (m *module) storeAt(c cursor, t ir.Type, x ir.Value) {
 	if m.isReference(t) {
 		t = m.form(t)
+	}
+	if m.StoreSize(t) == 0 {
+		return
 	}
 	switch c, how := m.settle(c, t); how {
 	case exact, recast:
@@ -225,7 +231,7 @@ func (m *module) storePart(c cursor, x ir.Value) {
 		m.refuseAccess(c, m.TypeOf(x))
 	}
 	update := ir.Inst{Op: ir.AtomicRMW, Type: t, Align: ir.AlignOf(m.StoreSize(t)), Order: ir.Monotonic, Scope: spirv.ScopeWorkgroup}
-	if c.root.layout() != implicit {
+	if c.root.layout().isExplicit() {
 		update.Scope = spirv.ScopeDevice
 	}
 	update.SetRMW(ir.RMWAnd)
@@ -239,7 +245,7 @@ func (m *module) typedPointer(r *root, p *place, a access) ir.Value {
 	start := m.open(r, p, a)
 	c, how := m.settle(start, a.t)
 	switch {
-	case m.outside(start, a.t):
+	case m.misses(start, a.t):
 		return 0
 	case how != exact:
 		m.refuseAccess(c, a.t)
@@ -274,6 +280,9 @@ func (m *module) atomic(r *root, p *place, a access, in *ir.Inst, args []ir.Valu
 	}
 	if !r.shared() && r.image == nil {
 		return m.unshared(in, pointer, expected, operand)
+	}
+	if r.signed {
+		return m.signedAtomic(r, *in, pointer, operands)
 	}
 	return m.Emit(*in, operands...)
 }

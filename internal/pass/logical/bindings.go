@@ -40,7 +40,7 @@ func bindingOperands(id ir.Intrinsic, args []ir.Value) (set, number ir.Value) {
 func (m *module) bound(in *ir.Inst, args []ir.Value, name string, count uint32) (tags set) {
 	id := in.Intrinsic()
 	setOperand, numberOperand := bindingOperands(id, args)
-	sets, numbers := m.choices(setOperand, 8), m.choices(numberOperand, 8)
+	sets, numbers := m.choices(setOperand), m.choices(numberOperand)
 	if min(len(sets), len(numbers)) != 1 {
 		diag.Refuse(in.Pos, "the set and the binding of a resource must be constants")
 	}
@@ -50,41 +50,38 @@ func (m *module) bound(in *ir.Inst, args []ir.Value, name string, count uint32) 
 			if m.resources[key] == nil {
 				m.resources[key] = m.newResource(key, name)
 			}
-			tags = tags.with(m.resources[key].set())
+			tags = append(tags, m.resources[key].tag)
 		}
 	}
-	return tags
+	return sorted(tags)
 }
 
 // choices are the constants that x can be, or nil if it can be anything else.
-func (m *module) choices(x ir.Value, depth int) (all []uint32) {
+func (m *module) choices(x ir.Value) set {
 	if n, known := m.Unsigned(x); known {
-		return []uint32{uint32(n)}
-	} else if !x.IsLocal() || depth == 0 {
-		return nil
+		return set{uint32(n)}
 	}
-	in := &m.F.Insts[x]
-	args := m.F.Args(in)
-	m.Charge(in.Pos, uint64(len(args)))
-	switch {
-	case in.Op == ir.ZExt && m.TypeOf(args[0]) == ir.I1:
-		return []uint32{0, 1}
-	case in.Op == ir.Select:
-		args = args[1:]
-	case in.Op != ir.Phi:
-		return nil
-	}
-	for _, arg := range args {
-		if arg.IsBlock() || arg == x || m.IsUndef(arg) {
-			continue
-		}
-		some := m.choices(arg, depth-1)
-		if some == nil {
+	var all []uint32
+	seen := map[ir.Value]bool{}
+	for pending := []ir.Value{x}; len(pending) > 0; pending = pending[1:] {
+		m.Charge(m.Pos, 1)
+		x := pending[0]
+		switch n, known := m.Unsigned(x); {
+		case seen[x] || x.IsBlock() || m.IsUndef(x):
+		case known:
+			all = append(all, uint32(n))
+		case m.Def(x, ir.ZExt) != nil && m.TypeOf(m.F.Operands(x)[0]) == ir.I1:
+			all = append(all, 0, 1)
+		case m.Def(x, ir.Select) != nil:
+			pending = append(pending, m.F.Operands(x)[1:]...)
+		case m.Def(x, ir.Phi) != nil:
+			pending = append(pending, m.F.Operands(x)...)
+		default:
 			return nil
 		}
-		all = set(all).with(some)
+		seen[x] = true
 	}
-	return all
+	return sorted(all)
 }
 
 func (m *module) traceHandle(in *ir.Inst, args []ir.Value) set {
@@ -104,12 +101,9 @@ func (m *module) traceHandle(in *ir.Inst, args []ir.Value) set {
 }
 
 func (m *module) newResource(b binding, name string) *root {
-	r := &root{name: name, binding: &b, space: target.Constant, content: b.handle}
-	info := m.Info(b.handle)
-	switch image, isImage := abi.ImageOf(m.Module, b.handle); {
-	case isImage:
-		r.image, r.content = &image, m.Target(abi.ImageType, []ir.Type{m.channelType(image)}, info.Ints...)
-		r.pinned, r.readOnly = true, image.Fetched
+	r := m.handleRoot(b.handle, name)
+	r.binding, r.number = &b, b.number
+	switch info := m.Info(b.handle); {
 	case info.Name == abi.BufferType:
 		if len(info.Fields) != 1 || len(info.Ints) != 2 {
 			diag.Fail(m.Pos, "%s needs a type, a storage class, and whether it is writable", m.TypeName(b.handle))
@@ -132,24 +126,61 @@ func (m *module) newResource(b binding, name string) *root {
 	return r
 }
 
+// handleRoot is the root that a handle of type t names, but for a buffer's memory.
+func (m *module) handleRoot(t ir.Type, name string) *root {
+	r := &root{name: name, space: target.Constant, content: t, handle: t}
+	if image, ok := abi.ImageOf(m.Module, t); ok {
+		m.describeImage(r, image)
+	}
+	return r
+}
+
 // isRaw reports whether r is a byte address buffer.
 func (m *module) isRaw(r *root) bool {
 	info := m.Info(r.content)
 	return r.space == target.StorageBuffer && info.Kind == ir.KindArray && info.Len == 0 && info.Elem == ir.I8
 }
 
+// slot is where a descriptor set has a binding.
+type slot struct{ set, number uint32 }
+
+// slotOf is r's, if it has one by now.
+func (m *module) slotOf(r *root) (slot, bool) {
+	switch {
+	case r.binding != nil:
+		return slot{r.binding.set, r.number}, true
+	case r.global == nil || !r.layout().isExplicit():
+		return slot{}, false
+	}
+	set, _ := abi.DecorationOf(m.Module, r.global.Attached, spirv.DecorationDescriptorSet)
+	number, found := abi.DecorationOf(m.Module, r.global.Attached, spirv.DecorationBinding)
+	return slot{set, number}, found
+}
+
+// bind numbers the implicit bindings, and finds the roots that share one: two types for the same memory.
+func (m *module) bind() {
+	m.bindImplicit()
+	first := map[slot]*root{}
+	for _, r := range m.roots[1:] {
+		switch at, bound := m.slotOf(r); {
+		case !bound || r.space != target.StorageBuffer && (r.image == nil || r.image.Fetched):
+		case first[at] == nil:
+			first[at] = r
+		default:
+			first[at].aliased, r.aliased = true, true
+		}
+	}
+}
+
 // bindImplicit gives each implicit binding, in their order, the lowest free number of its set.
 func (m *module) bindImplicit() {
-	type slot struct{ set, number uint32 }
 	taken := map[slot]bool{}
 	var open []*root
 	for _, r := range m.roots[1:] {
-		switch {
-		case r.binding == nil:
-		case r.binding.implicit:
+		if r.binding != nil && r.binding.implicit {
 			open = append(open, r)
-		default:
-			r.number, taken[slot{r.binding.set, r.binding.number}] = r.binding.number, true
+		} else if at, bound := m.slotOf(r); bound {
+			taken[at] = true
 		}
 	}
 	slices.SortStableFunc(open, func(a, b *root) int { return cmp.Compare(a.binding.number, b.binding.number) })
@@ -169,39 +200,21 @@ func (m *module) bindImplicit() {
 }
 
 // handlePlace is what an intrinsic that makes a handle gives.
-func (m *module) handlePlace(roots set, in *ir.Inst, args []ir.Value) *place {
+func (m *module) handlePlace(v ir.Value, in *ir.Inst, args []ir.Value) *place {
+	roots := m.rootsOf(v)
 	p := m.placeIn(roots)
+	p.divergent = m.varies(v)
 	set, number := bindingOperands(in.Intrinsic(), args)
 	for _, tag := range roots[min(1, len(roots)):] {
 		b := m.roots[tag].binding
 		p.tag = m.Select(m.And(m.Test(ir.EQ, set, int64(b.set)), m.Test(ir.EQ, number, int64(b.number))), m.Word(tag), p.tag)
 	}
 	switch id := in.Intrinsic(); {
-	case !m.anyRoot(roots, (*root).arrayed):
+	case m.traitsOf(roots).descriptors == 0:
 	case id == ir.CounterFromBinding || id == ir.CounterFromImplicitBinding:
-		buffer := m.place(args[0])
-		p.index, p.divergent = buffer.index, buffer.divergent
+		p.index = m.place(args[0]).index
 	default:
-		// Up to LLVM 21 an operand of type i1 says whether the index is non-uniform.
 		p.index = args[3]
-		p.divergent = len(args) > 4 && args[4] == m.Bool(true) || m.nonUniform && m.mayBeMarked(args[3], 4)
 	}
 	return p
-}
-
-// mayBeMarked reports whether an index may come from llvm.spv.resource.nonuniformindex.
-func (m *module) mayBeMarked(x ir.Value, depth int) bool {
-	if !x.IsLocal() {
-		return false
-	}
-	in := &m.F.Insts[x]
-	args := m.F.Args(in)
-	switch {
-	case m.marked[x] || depth == 0 || len(args) > 8 || in.Op == ir.Param || in.Op == ir.Call:
-		return true
-	case in.Op == ir.Load:
-		space := m.Space(m.TypeOf(args[0]))
-		return space == target.Private || space == target.Static
-	}
-	return in.Is(ir.NonUniformIndex) || slices.ContainsFunc(args, func(arg ir.Value) bool { return m.mayBeMarked(arg, depth-1) })
 }

@@ -7,7 +7,8 @@
 //
 // The work has three steps:
 //
-//  1. trace finds the roots that each pointer can have, and the remainder of its offset.
+//  1. trace finds the roots that each pointer can have, and the remainder of its offset. It follows a pointer's bits
+//     through numbers, memory and calls too. Variables of which a pointer may be any of many are merged into one.
 //  2. survey tries each access on the declared type of its roots. A root keeps that type if every access
 //     leads to a member that is known now. Any other root becomes flat: an array of words.
 //  3. lower rewrites the functions, splitting and joining scalars where an access straddles them.
@@ -16,6 +17,7 @@ package logical
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/target"
 )
@@ -32,59 +34,79 @@ type module struct {
 	rootOfGlobal    map[*ir.Global]*root
 	resources       map[binding]*root
 	constantMembers map[*ir.Global]constantMember
-	shapes          map[shapeKey]*shape
-	forms           map[ir.Type]ir.Type
-	// nonUniform is set if the module marks any index as differing between threads.
-	nonUniform bool
+	// These remember what has been worked out.
+	shapes   map[shapeKey]*shape
+	standard map[*shape]bool
+	forms    map[ir.Type]ir.Type
+	traits   map[*uint32]traits
+	values   map[ir.Value]ir.Value
 
-	*body // the one at work
+	solver
+	// rebuildsReferences is set if anything makes a reference of bytes or a number. Then any value may carry one.
+	rebuildsReferences bool
+	// ordered is the widest scope in which anything orders the accesses of buffers and images, or zero.
+	ordered ir.Scope
+
+	bodies []*body
+	bodyOf map[*ir.Func]*body
+	*body  // the one at work
 }
 
 // body has the side tables of one function, indexed by the values that it had at the start.
 type body struct {
 	source *ir.Func
-	traced []ir.Value // the instructions that pass references on
-	facts  []*fact
-	places []*place
+	// origins are the roots that its instructions and parameters make.
+	origins map[ir.Value]*root
+	facts   []*node
+	result  *node
+	places  []*place
 	// encoded holds the new form of the aggregates that have references inside.
 	encoded []ir.Value
-	// marked has the indices that were passed to llvm.spv.resource.nonuniformindex.
-	marked map[ir.Value]bool
-	phis   []ir.Value // of references
+	varying []bool
+	phis    []ir.Value // of references
 }
 
 // Run rewrites all functions, which must be legal but for their memory accesses, and replaces the module's
 // variables. Afterwards each pointer is a variable, a parameter, or an access chain next to its only use.
 func Run(b *ir.Builder, t *target.Target, unshared Unshared) {
 	m := &module{Builder: b, t: t, unshared: unshared, roots: []*root{nil}, rootOfGlobal: map[*ir.Global]*root{},
-		resources: map[binding]*root{}, constantMembers: constantMembers(b.Module), shapes: map[shapeKey]*shape{}, forms: map[ir.Type]ir.Type{}}
+		resources: map[binding]*root{}, constantMembers: constantMembers(b.Module), shapes: map[shapeKey]*shape{},
+		standard: map[*shape]bool{}, forms: map[ir.Type]ir.Type{}, traits: map[*uint32]traits{}, values: map[ir.Value]ir.Value{},
+		bodyOf: map[*ir.Func]*body{}}
 	markFragments(m.Module)
-	var bodies []*body
 	for _, f := range m.Funcs {
 		if f.Defined {
-			bodies = append(bodies, m.prepare(f))
+			m.prepare(f)
 		}
 	}
-	each := func(step func()) {
-		for _, m.body = range bodies {
-			m.F = m.source
-			step()
+	m.trace()
+	m.eachBody(m.survey)
+	m.bind()
+	choosesDescriptors := slices.ContainsFunc(m.roots[1:], func(r *root) bool { return r.arrayed() || m.IsTarget(r.content, abi.SamplerType) })
+	m.eachBody(func() {
+		if choosesDescriptors {
+			m.findVarying()
 		}
-	}
-	for changed := true; changed; {
-		changed = false
-		each(func() { changed = m.trace() || changed })
-	}
-	m.bindImplicit()
-	each(m.survey)
-	each(m.lower)
+		m.lower()
+	})
+	m.keepInterface()
 	m.listVariables()
+}
+
+func (m *module) eachBody(step func()) {
+	for _, m.body = range m.bodies {
+		m.F = m.source
+		step()
+	}
 }
 
 // listVariables leaves the module with the variables that are used, those of the source first.
 func (m *module) listVariables() {
 	m.Globals = slices.DeleteFunc(m.Globals, func(g *ir.Global) bool { return m.rootOfGlobal[g] == nil || len(m.rootOfGlobal[g].views) == 0 })
 	for _, r := range m.roots[1:] {
+		if r.local != 0 && r.handle != 0 {
+			r.owner.Attached = m.withCapabilities(r.owner.Attached, r)
+		}
 		for _, v := range r.views {
 			if g := m.GlobalOf(v.pointer); g != nil {
 				m.decorate(g, r, v.shape)

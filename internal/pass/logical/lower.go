@@ -13,7 +13,7 @@ import (
 func (m *module) lower() {
 	f := m.source
 	m.places, m.encoded = make([]*place, len(f.Insts)), make([]ir.Value, len(f.Insts))
-	m.marked = map[ir.Value]bool{}
+
 	var declares []ir.Value
 	m.Rewrite(f, func(v ir.Value, in *ir.Inst) ir.Value {
 		args := f.Args(in)
@@ -24,10 +24,10 @@ func (m *module) lower() {
 			m.lowerReference(v, in, args)
 			f.Insts[v].Flags, f.Insts[v].Order = in.Flags&^ir.Volatile, ir.NotAtomic
 		case in.Is(ir.NonUniformIndex):
-			m.marked[args[0]] = true
+
 			return args[0]
 		case slices.ContainsFunc(args, m.hasReference):
-			return m.lowerUse(v, in, args)
+			return m.lowerUse(in, args)
 		}
 		return v
 	})
@@ -50,7 +50,7 @@ func (m *module) hasReference(v ir.Value) bool {
 func (m *module) debugLocation(op ir.Op, pointer ir.Value) ir.Value {
 	if op == ir.DbgDeclare && pointer.IsLocal() && m.Kind(m.TypeOf(pointer)) == ir.KindPointer {
 		if f := m.fact(pointer); len(f.objects) == 1 && f.at == (offset{}) {
-			if r := m.roots[f.objects[0]]; r.owner == m.source && len(r.views) > 0 && !r.escaped {
+			if r := m.roots[f.objects[0]]; r.owner == m.source && len(r.views) > 0 && !r.escaped && r.merged == nil {
 				return r.local
 			}
 		}
@@ -71,10 +71,10 @@ func (m *module) lowerReference(v ir.Value, in *ir.Inst, args []ir.Value) {
 		m.decode(v, m.onForms(in, args))
 	case in.Op == ir.Load:
 		m.decode(v, m.lowerAccess(in, args))
-	case in.Op == ir.IntToPtr && m.TypeOf(args[0]) == ir.I64 && len(m.rootsOf(v)) > 0:
+	case in.Op == ir.IntToPtr && m.TypeOf(args[0]) == ir.I64 && len(m.rootsOf(v)) > 0 && m.Layout.PointerBits == 64:
 		m.decode(v, m.Cast(ir.Bitcast, args[0], m.form(in.Type)))
 	case in.Op == ir.IntToPtr:
-		diag.Refuse(in.Pos, "a pointer that is made from a number has no form in a shader")
+		diag.Refuse(in.Pos, madeFromNumber)
 	case in.Op == ir.Alloca:
 		if !args[0].IsConst() {
 			diag.Refuse(in.Pos, "an alloca of unbounded size has no form in a shader")
@@ -98,7 +98,7 @@ func (m *module) lowerReference(v ir.Value, in *ir.Inst, args []ir.Value) {
 		r.maker, r.recipe = *in, slices.Clone(args)
 		m.source.Insts[v].Op = ir.Freeze
 	case in.Op == ir.CallIntrinsic:
-		m.places[v] = m.handlePlace(m.rootsOf(v), in, args)
+		m.places[v] = m.handlePlace(v, in, args)
 	default:
 		diag.Refuse(in.Pos, "%v of %s has no form in a shader", in.Op, m.TypeName(in.Type))
 	}
@@ -117,7 +117,7 @@ func (m *module) onForms(in *ir.Inst, args []ir.Value) ir.Value {
 }
 
 // lowerUse replaces an instruction that takes a reference and gives none.
-func (m *module) lowerUse(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+func (m *module) lowerUse(in *ir.Inst, args []ir.Value) ir.Value {
 	switch {
 	case in.Op.IsAccess():
 		return m.lowerAccess(in, args)
@@ -125,10 +125,8 @@ func (m *module) lowerUse(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		return m.onForms(in, args)
 	case in.Op == ir.ICmp:
 		return m.comparePlaces(in.Pred(), m.place(args[0]), m.place(args[1]))
-	case in.Op == ir.PtrToInt && m.Bits(in.Type) <= 32:
-		return m.Fit(m.Member(m.encode(args[0]), 0), in.Type)
 	case in.Op == ir.PtrToInt:
-		return m.Cast(ir.Bitcast, m.encode(args[0]), ir.I64)
+		return m.addressAs(args[0], in.Type)
 	case isCopy(in) || in.Is(ir.MemSet):
 		m.lowerBulk(in, args)
 		return 0
@@ -137,8 +135,7 @@ func (m *module) lowerUse(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 	case in.Op == ir.SPIRV:
 		return m.withOperands(in, slices.Clone(args), 0)
 	case in.Op == ir.Call:
-		m.passVariables(v, args)
-		return v
+		return m.callWithReferences(in, args)
 	}
 	diag.Refuse(in.Pos, "%v of a pointer or a handle has no form in a shader, unless the function can be inlined", in.Op)
 	return 0

@@ -3,28 +3,42 @@ package logical
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
 
 // This file is about the references that inlining cannot remove: the operands of inline SPIR-V,
 // the parameters of a library's functions, and the arguments of imported ones.
 
-// traceParams makes a root of each parameter that points to a variable of the caller.
-func (m *module) traceParams() {
+// addParams makes a root of each parameter that points to a variable of the caller, or is an image or a sampler.
+func (m *module) addParams() {
+	diag.Limit(m.source.Pos, "the number of a function's parameters", uint64(len(m.source.Params)), spirv.MaxParameters)
 	for i, param := range m.source.Params {
 		t := m.TypeOf(param)
 		if !m.holdsReference(t) {
 			continue
 		}
 		m.Pos = m.source.Pos
-		if t != ir.Ptr {
+		var r *root
+		switch name := m.source.NameOf(param); {
+		case m.isPassedWhole(t):
+			r = m.handleRoot(t, name)
+		case t == ir.Ptr:
+			r = &root{name: name, content: m.pointeeOf(param, &m.source.ParamAttrs[i])}
+		default:
 			diag.Refuse(m.Pos, "a parameter of type %s has no form in a shader, unless the function can be inlined", m.TypeName(t))
 		}
-		r := m.addRoot(&root{name: m.source.NameOf(param), content: m.pointeeOf(param, &m.source.ParamAttrs[i]), local: param, owner: m.source})
-		r.pinned, m.facts[param] = true, &fact{objects: r.set()}
+		r.local, r.owner, r.pinned = param, m.source, true
+		m.origins[param] = m.addRoot(r)
 	}
+}
+
+// isPassedWhole reports whether t is a handle that SPIR-V has values of, as it has not of a buffer.
+func (m *module) isPassedWhole(t ir.Type) bool {
+	return m.isHandle(t) && !m.IsTarget(t, abi.BufferType)
 }
 
 // pointeeOf takes a parameter's pointee from its attributes, or else from a use that covers all of it.
@@ -55,8 +69,10 @@ func (m *module) pointeeOf(param ir.Value, attrs *ir.Attrs) ir.Type {
 
 func (m *module) retypeParams() {
 	for _, param := range m.source.Params {
-		for _, tag := range m.fact(param).objects {
-			m.source.Insts[param].Type = m.variablePointer(m.roots[tag])
+		if r := m.origins[param]; r != nil && r.handle != 0 {
+			m.source.Insts[param].Type = r.content
+		} else if r != nil {
+			m.source.Insts[param].Type = m.variablePointer(r)
 		}
 	}
 }
@@ -86,7 +102,11 @@ func (m *module) operandAccess(in *ir.Inst, pointer ir.Value) access {
 func (m *module) surveyOperands(in *ir.Inst, args []ir.Value) {
 	for _, arg := range args {
 		switch {
-		case !m.hasReference(arg) || m.Kind(m.TypeOf(arg)) != ir.KindPointer:
+		case !m.hasReference(arg):
+		case m.Kind(m.TypeOf(arg)) != ir.KindPointer:
+			for _, tag := range m.rootsOf(arg) {
+				m.roots[tag].operand = true
+			}
 		case in.Op == ir.SPIRV:
 			m.touch(arg, 0, m.operandAccess(in, arg))
 		default:
@@ -111,9 +131,15 @@ func (m *module) withOperands(in *ir.Inst, args []ir.Value, first int) ir.Value 
 	p := m.place(arg)
 	defer func() { args[next] = arg }()
 	return m.dispatch(p, in.Type, func(r *root) ir.Value {
-		if m.isHandle(m.TypeOf(arg)) {
+		switch {
+		case m.isHandle(m.TypeOf(arg)):
 			args[next] = m.handle(r, p)
-		} else {
+			if in.Op == ir.Call {
+				m.passAs(args, next, m.TypeOf(args[next]))
+			}
+		case in.Op == ir.Call:
+			args[next] = r.local
+		default:
 			args[next] = m.typedPointer(r, p, m.operandAccess(in, arg))
 			if args[next] == 0 {
 				return 0
@@ -123,30 +149,36 @@ func (m *module) withOperands(in *ir.Inst, args []ir.Value, first int) ir.Value 
 	})
 }
 
-// passVariables gives a call whole variables for its pointers, and the imported function their types.
-func (m *module) passVariables(call ir.Value, args []ir.Value) {
+// callWithReferences gives a call whole variables for its pointers, and the imported function their types.
+func (m *module) callWithReferences(in *ir.Inst, args []ir.Value) ir.Value {
 	callee := m.FuncOf(args[0])
 	if callee == nil {
 		diag.Refuse(m.Pos, "an indirect call has no form in a shader")
 	}
-	for i, arg := range args[1:] {
-		if !m.hasReference(arg) {
+	for i, arg := range args {
+		if !m.hasReference(arg) || !callee.Defined && m.isPassedWhole(m.TypeOf(arg)) {
 			continue
 		}
-		f, param := m.fact(arg), &callee.Insts[callee.Params[i]]
+		f := m.fact(arg)
 		if callee.Defined || m.TypeOf(arg) != ir.Ptr || len(f.objects) != 1 || f.at != (offset{}) ||
 			m.roots[f.objects[0]].owner != m.source || m.roots[f.objects[0]].escaped {
-			diag.Refuse(m.Pos, "a shader can pass no handle, and no pointer but one to a whole local variable, to %s", callee.Spelled())
+			diag.Refuse(m.Pos, "a shader can pass no buffer, and no pointer but one to a whole local variable, to %s", callee.Spelled())
 		}
 		r := m.roots[f.objects[0]]
-		if t := m.variablePointer(r); param.Type == ir.Ptr || param.Type == t {
-			param.Type = t
-		} else {
-			diag.Refuse(m.Pos, "%s is called with pointers to different types, which has no form in a shader", callee.Spelled())
-		}
+		m.passAs(args, i, m.variablePointer(r))
 		if m.viewOf(r, 0).pointer == 0 {
 			diag.Refuse(m.Pos, "a pointer to a variable without bytes has no form in a shader")
 		}
-		m.source.Operands(call)[i+1] = r.local
 	}
+	return m.withOperands(in, slices.Clone(args), 0)
+}
+
+// passAs gives an imported function's parameter the type of a call's operand i, which all calls must agree on.
+func (m *module) passAs(args []ir.Value, i int, t ir.Type) {
+	callee := m.FuncOf(args[0])
+	param := &callee.Insts[callee.Params[i-1]]
+	if param.Type != m.Info(callee.Type).Fields[i-1] && param.Type != t {
+		diag.Refuse(m.Pos, "%s is called with pointers or handles of different types, which has no form in a shader", callee.Spelled())
+	}
+	param.Type = t
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // prepare leaves loads, stores and atomics as the only accesses of a buffer, and gathers the allocas at the entry.
-func (m *module) prepare(f *ir.Func) *body {
+func (m *module) prepare(f *ir.Func) {
 	var allocas []ir.Value
 	m.Rewrite(f, func(v ir.Value, in *ir.Inst) ir.Value {
 		switch args := f.Args(in); {
@@ -19,6 +19,10 @@ func (m *module) prepare(f *ir.Func) *body {
 				member = m.Member(member, int(index.Index()))
 			}
 			return member
+		case in.Op == ir.Load && m.StoreSize(in.Type) == 0:
+			return m.Zero(in.Type)
+		case in.Op == ir.Store && m.StoreSize(m.TypeOf(args[0])) == 0:
+			return 0
 		case in.Op == ir.CallIntrinsic:
 			return m.plainAccess(v, in, args)
 		}
@@ -33,15 +37,12 @@ func (m *module) prepare(f *ir.Func) *body {
 	})
 	f.Prepend(f.Order[0], allocas...)
 
-	m.body = &body{source: f, facts: make([]*fact, len(f.Insts))}
-	m.traceParams()
-	for v, in := range f.All {
-		m.nonUniform = m.nonUniform || in.Is(ir.NonUniformIndex)
-		if m.carries(in.Type) || isCopy(in) || in.Op == ir.Store && m.carries(m.TypeOf(f.Args(in)[0])) {
-			m.traced, m.facts[v] = append(m.traced, v), &fact{}
-		}
+	m.body = &body{source: f, origins: map[ir.Value]*root{}}
+	m.bodies, m.bodyOf[f] = append(m.bodies, m.body), m.body
+	m.addParams()
+	for _, in := range f.All {
+		m.rebuildsReferences = m.rebuildsReferences || in.Op == ir.IntToPtr || in.Op == ir.Load && m.holdsReference(in.Type)
 	}
-	return m.body
 }
 
 func (m *module) plainAccess(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {

@@ -16,6 +16,8 @@ type root struct {
 	// space is that of its variable. An image has target.Constant.
 	space   uint32
 	content ir.Type
+	// handle is the type of the handles that name it, if it is no variable.
+	handle ir.Type
 
 	global *ir.Global
 	// local is an alloca or a parameter of owner, or an instruction of inline SPIR-V that makes a handle.
@@ -28,12 +30,15 @@ type root struct {
 	binding *binding
 	number  uint32
 	image   *abi.Image
-	// A member of a constant buffer lies in parent, base bytes in.
-	parent *root
-	base   int64
+	// A member of a constant buffer lies in parent, and a variable that was merged with others in within, base bytes in.
+	parent, within *root
+	base           int64
+	// merged are the variables that lie within it, and members a constant buffer's fields that are no padding.
+	merged  []*root
+	members []int
 
 	// stored is what the references in its memory can be.
-	stored fact
+	stored *node
 	// declared is the shape of content, made on demand.
 	declared *shape
 	usage
@@ -42,7 +47,12 @@ type root struct {
 
 // usage is what the survey learns of a root.
 type usage struct {
-	read, readOnly bool
+	read, readOnly, volatile bool
+	// An aliased root shares its binding with another. An operand is given to inline SPIR-V or to a call.
+	aliased, operand bool
+	// reach is where the accesses of an image's texels end, and signed whether its sampled type has a sign.
+	reach  int64
+	signed bool
 	// A pinned root's type is seen from outside, so it cannot become flat.
 	pinned, flat bool
 	// unit is the size of a flat root's words, and atomic the type of its atomics.
@@ -75,6 +85,8 @@ func (r *root) layout() layout {
 		return uniform
 	case target.StorageBuffer, target.PushConstant:
 		return explicit
+	case target.Input, target.Output:
+		return located
 	}
 	return implicit
 }
@@ -152,25 +164,29 @@ func (m *module) holder(r *root) *root {
 	if r.parent != nil {
 		return r.parent
 	}
-	handles := m.globalRoot(member.handle).stored.handles
+	var handles set
+	if stored := m.globalRoot(member.handle).stored; stored != nil {
+		handles = stored.handles
+	}
 	if len(handles) != 1 || m.roots[handles[0]].space != target.Uniform {
 		diag.Refuse(r.pos, "%s is in a constant buffer, but no function stores that buffer's one handle in %s",
 			r.global.Spelled(), member.handle.Spelled())
 	}
 	parent := m.roots[handles[0]]
 	types, offsets := m.fieldsOf(m.declaredShape(parent).source)
-	for i, t := range types {
-		if m.IsTarget(t, abi.PaddingType) {
-			continue
-		}
-		member.ordinal--
-		if member.ordinal < 0 {
-			r.parent, r.base, r.content = parent, int64(offsets[i]), t
-			return parent
+	if parent.members == nil {
+		for i, t := range types {
+			if !m.IsTarget(t, abi.PaddingType) {
+				parent.members = append(parent.members, i)
+			}
 		}
 	}
-	diag.Fail(r.pos, "!hlsl.cbs lists %s after the last member of its buffer", r.global.Spelled())
-	return nil
+	if member.ordinal >= len(parent.members) {
+		diag.Fail(r.pos, "!hlsl.cbs lists %s after the last member of its buffer", r.global.Spelled())
+	}
+	field := parent.members[member.ordinal]
+	r.parent, r.base, r.content = parent, int64(offsets[field]), types[field]
+	return parent
 }
 
 func (m *module) declaredShape(r *root) *shape {
@@ -180,11 +196,15 @@ func (m *module) declaredShape(r *root) *shape {
 	switch {
 	case r.image != nil:
 		r.declared = m.shapeOf(m.Vector(4, r.image.Sampled), implicit)
-	case r.layout() != implicit:
+	case r.layout().isExplicit():
 		r.declared = m.blockShape(r.content, r.layout(), r.blockFlags())
+		r.flat = r.flat || r.space == target.Uniform && !r.declared.opaque && !m.isStandardUniform(r.declared)
 	case m.isBoolInput(r):
 		size := int64(m.Info(r.content).Size)
 		r.declared = &shape{t: ir.I1, size: size, widths: size, grain: size}
+	case r.layout() == located && !hasDecoration(m.Module, r.global, spirv.DecorationBuiltIn):
+		r.declared = m.shapeOf(r.content, located)
+		m.asWord(r.declared.size)
 	default:
 		r.declared = m.shapeOf(r.content, implicit)
 		m.asWord(r.declared.size)

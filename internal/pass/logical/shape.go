@@ -30,6 +30,8 @@ type shape struct {
 	widths, grain int64
 	// opaque is set if there is a type of inline SPIR-V inside, whose bytes cannot be seen.
 	opaque bool
+	// wide is set if there is a vector of more than a row inside.
+	wide bool
 }
 
 type field struct {
@@ -42,9 +44,12 @@ type layout uint8
 
 const (
 	implicit layout = iota
+	located         // implicit, in a stage's input or output that has a Location
 	explicit
 	uniform // explicit, in a buffer whose arrays have a stride of at least 16
 )
+
+func (l layout) isExplicit() bool { return l == explicit || l == uniform }
 
 type shapeKey struct {
 	ir.Type
@@ -124,9 +129,12 @@ func (m *module) vectorShape(t ir.Type, l layout) shape {
 	if info.Len == 1 {
 		return *lane
 	}
+	if l == located && info.Len > 4 && lane.elem == nil {
+		return m.rowsShape(lane, int64(info.Len))
+	}
 	s := m.arrayShape(lane, int64(info.Len), lane.size, l)
 	if info.Len <= 4 && lane.elem == nil {
-		s.t = m.Vector(info.Len, lane.t)
+		s.t, s.wide = m.Vector(info.Len, lane.t), s.size > row
 		s.dense = s.t == t && info.Size == m.StoreSize(t)
 	}
 	return s
@@ -138,13 +146,13 @@ func (m *module) arrayShape(elem *shape, length, stride int64, l layout) shape {
 		return shape{}
 	}
 	s := shape{size: length * stride, elem: elem, length: length, stride: stride, widths: elem.widths,
-		grain: lowestBit(stride, elem.grain), opaque: elem.opaque}
-	if l == implicit {
+		grain: lowestBit(stride, elem.grain), opaque: elem.opaque, wide: elem.wide}
+	if !l.isExplicit() {
 		s.t = m.Array(uint64(length), elem.t)
 		return s
 	}
 	if l == uniform && length == 1 {
-		stride = int64(ir.AlignUp(uint64(stride), 16))
+		stride = int64(ir.AlignUp(uint64(stride), uint64(m.uniformAlign(elem))))
 	}
 	s.t = m.Target(abi.ArrayType, []ir.Type{elem.t}, m.asWord(length), m.asWord(stride))
 	return s
@@ -199,7 +207,7 @@ func (m *module) structShape(t ir.Type, l layout, flags uint32) *shape {
 	size := max(int64(m.Info(t).Size), end/unbounded*unbounded)
 	s := m.joined(fields, size, l, flags)
 	s.source, s.dense = t, dense && end == size && s.t != 0 && m.Kind(t) == ir.KindStruct
-	if same && l == implicit && s.t != 0 {
+	if same && !l.isExplicit() && s.t != 0 {
 		s.t = t
 	}
 	return s
@@ -215,9 +223,10 @@ func (m *module) joined(fields []field, size int64, l layout, flags uint32) *sha
 	for i, f := range fields {
 		types[i], ints = f.t, append(ints, m.asWord(f.offset))
 		s.widths, s.grain, s.opaque = s.widths|f.widths, lowestBit(f.offset|f.grain, s.grain), s.opaque || f.opaque
+		s.wide = s.wide || f.wide
 	}
 	s.t = m.Target(abi.StructType, types, ints...)
-	if l == implicit {
+	if !l.isExplicit() {
 		s.t = m.Struct(false, types...)
 	}
 	return s

@@ -36,9 +36,11 @@ func (m *module) accessOf(in *ir.Inst, args []ir.Value) (pointer ir.Value, a acc
 
 // survey notes how the function uses each root.
 func (m *module) survey() {
+	addresses := map[ir.Value]bool{}
 	for _, in := range m.source.All {
 		m.Pos = in.Pos
 		args := m.source.Args(in)
+		m.surveyOrder(in, args)
 		switch pointer, a := m.accessOf(in, args); {
 		case pointer != 0:
 			m.touch(pointer, 0, a)
@@ -52,6 +54,8 @@ func (m *module) survey() {
 			}
 		case in.Op == ir.SPIRV || in.Op == ir.Call:
 			m.surveyOperands(in, args)
+		case in.Op == ir.IntToPtr:
+			m.checkAddress(args[0], addresses)
 		}
 	}
 }
@@ -70,8 +74,15 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 		}
 		holder.read = holder.read || a.reads
 		r.escaped = r.escaped || r.owner != nil && r.owner != m.source
+		if r.escaped && (r.handle != 0 || r.owner.Insts[r.local].Op == ir.Param) {
+			diag.Refuse(m.Pos, "a pointer into a parameter of %s cannot be used in another function of a shader", r.owner.Spelled())
+		}
 		r.inFragment = r.inFragment || r.space == target.Input && m.source.InFragment
+		r.volatile = r.volatile || a.Volatile && r.space != target.Input || m.changesWhileRunning(r)
 		at := m.aligned(f.at.after(after), m.promisedAlign(r, a))
+		if r.image != nil {
+			m.touchTexel(r, at, a)
+		}
 		switch grain := lowestBit(at.fixed|at.stride, m.shapeOf(a.t, implicit).grain); {
 		case a.whole && (r.atomic == 0 || r.atomic == a.t || r.space == target.StorageBuffer):
 			r.atomic = a.t
@@ -81,7 +92,7 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 			r.unit = min(r.unit, max(grain, 2)) // the buffer may end in the middle of a word
 		}
 		if c := m.declaredCursor(cursor{root: r, at: at}); !holder.flat && !holder.pinned {
-			holder.flat = !m.outside(c, a.t) && !m.reachesMembers(c, a.t, a)
+			holder.flat = !m.misses(c, a.t) && !m.reachesMembers(c, a.t, a)
 		}
 	}
 }
@@ -113,8 +124,8 @@ func (m *module) declaredCursor(c cursor) cursor {
 	return c
 }
 
-// outside reports whether an access surely misses its root. It is then never executed.
-func (m *module) outside(c cursor, t ir.Type) bool {
+// misses reports whether an access surely misses its root. It is then never executed.
+func (m *module) misses(c cursor, t ir.Type) bool {
 	return c.at.stride == 0 && (c.at.fixed >= c.shape.size || c.at.fixed <= -int64(m.StoreSize(t)))
 }
 
@@ -122,6 +133,9 @@ func (m *module) outside(c cursor, t ir.Type) bool {
 func (m *module) reachesMembers(c cursor, t ir.Type, a access) bool {
 	if m.isReference(t) {
 		t = m.form(t)
+	}
+	if m.StoreSize(t) == 0 {
+		return true
 	}
 	c, how := m.settle(c, t)
 	if a.whole {

@@ -16,13 +16,16 @@ func (m *module) lowerResourceCall(in *ir.Inst, args []ir.Value) ir.Value {
 	if !ok || !m.isHandle(m.TypeOf(args[0])) {
 		diag.Refuse(in.Pos, "llvm.%v has no form in a shader with these operands", in.Intrinsic())
 	}
-	p := m.place(args[0])
-	return m.dispatch(p, in.Type, func(r *root) ir.Value {
+	p, dispatch := m.place(args[0]), m.dispatch
+	if takesDerivatives(name) {
+		dispatch = m.dispatchInQuads
+	}
+	return dispatch(p, in.Type, func(r *root) ir.Value {
 		switch {
 		case name == "getdimensions.x" && r.space == target.StorageBuffer:
 			return m.converted(m.bufferLength(r, p), in.Type)
 		case r.image == nil:
-			diag.Fail(in.Pos, "llvm.%v takes an image, and not %s", in.Intrinsic(), m.TypeName(m.handleType(r)))
+			diag.Fail(in.Pos, "llvm.%v takes an image, and not %s", in.Intrinsic(), m.TypeName(r.handle))
 		case strings.HasPrefix(name, "getdimensions."):
 			return m.converted(m.dimensions(r, p, name, args), in.Type)
 		case strings.HasPrefix(name, "load."):
@@ -32,10 +35,15 @@ func (m *module) lowerResourceCall(in *ir.Inst, args []ir.Value) ir.Value {
 		if !r.image.Fetched || r.image.Multisampled || r.image.Dim == spirv.DimBuffer || !m.IsTarget(m.TypeOf(args[1]), abi.SamplerType) {
 			diag.Fail(in.Pos, "llvm.%v takes a texture that can be sampled, and a sampler", in.Intrinsic())
 		}
-		return m.dispatch(sampler, in.Type, func(s *root) ir.Value {
+		return dispatch(sampler, in.Type, func(s *root) ir.Value {
 			return m.converted(m.sample(name, r, args[2:], func() ir.Value { return m.sampledImage(r, p, s, sampler) }), in.Type)
 		})
 	})
+}
+
+func takesDerivatives(name string) bool {
+	name = strings.TrimSuffix(name, ".clamp")
+	return name == "sample" || name == "samplebias" || name == "samplecmp" || strings.HasPrefix(name, "calculate.lod")
 }
 
 // converted cuts an instruction's result to the lanes and the width that the intrinsic gives.
@@ -155,7 +163,7 @@ func (m *module) sample(name string, r *root, args []ir.Value, sampled func() ir
 		o.add(spirv.ImageMinLod, floats(args[last+1], 1))
 	}
 	operands[0] = sampled()
-	return m.Pure(op, t, m.withImageOperands(r, o, operands...)...)
+	return m.readImage(op, t, r, o, operands...)
 }
 
 // folded is x as a constant if its lanes are, as they are in unoptimized IR before they are put together.

@@ -1,164 +1,216 @@
 package logical
 
 import (
-	"slices"
-
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/target"
 )
 
-// set is a rising list of tags. It is never changed, so that many values can share one.
-type set []uint32
-
-func (r *root) set() set { return set{r.tag} }
-
-func (s set) with(other set) set {
-	if len(s) == 0 {
-		return other
+// trace finds the facts of all functions. If that shows variables to merge, it starts again with the merged ones.
+func (m *module) trace() {
+	m.findFacts()
+	if m.mergeVariables() {
+		m.findFacts()
 	}
-	if !slices.ContainsFunc(other, func(tag uint32) bool { _, found := slices.BinarySearch(s, tag); return !found }) {
-		return s
-	}
-	both := slices.Concat(s, other)
-	slices.Sort(both)
-	return slices.Compact(both)
+	m.spellOutGroups()
 }
 
-func (m *module) anyRoot(s set, is func(*root) bool) bool {
-	return slices.ContainsFunc(s, func(tag uint32) bool { return is(m.roots[tag]) })
+func (m *module) findFacts() {
+	m.solver = solver{constants: map[ir.Value]*node{}}
+	m.outside = m.newNode(ir.Void)
+	for _, r := range m.roots[1:] {
+		r.stored = nil
+	}
+	m.eachBody(func() { m.facts, m.result = make([]*node, len(m.source.Insts)), m.newNode(m.source.Result) })
+	m.eachBody(func() {
+		for _, param := range m.source.Params {
+			if r := m.origins[param]; r != nil {
+				m.learn(m.nodeOf(param), r.start())
+			}
+		}
+		for v, in := range m.source.All {
+			m.Pos = in.Pos
+			m.link(v, in, m.source.Args(in))
+		}
+	})
+	m.solve()
 }
 
-// fact is what the pointers and handles in a value, or in a root's memory, can be.
-type fact struct {
-	objects, handles set
-	at               offset
+// carries reports whether a value of type t can have some of a reference's bits.
+func (m *module) carries(t ir.Type) bool {
+	return m.holdsReference(t) || m.rebuildsReferences && m.Kind(t).IsData()
 }
 
-// merge adds other to f, and reports whether that made a difference.
-func (m *module) merge(f *fact, other fact) bool {
-	before := *f
-	if len(f.objects) == 0 {
-		f.at = other.at
+// nodeOf is nil for an operand that can hold no reference.
+func (m *module) nodeOf(v ir.Value) *node {
+	switch {
+	case v.IsLocal():
+		return m.nodeIn(m.body, v)
+	case !v.IsConst() || m.Const(v).Holds&ir.HoldsGlobal == 0:
+		return nil
+	case m.constants[v] != nil:
+		return m.constants[v]
 	}
-	if len(other.objects) > 0 {
-		f.at = either(f.at, other.at)
+	c := m.Const(v)
+	n := m.newNode(c.Type)
+	m.constants[v] = n
+	switch {
+	case c.Kind != ir.ConstGlobal:
+		in := c.Expr.Inst(c.Type)
+		m.linkComputation(n, &in, c.Elems)
+	case c.Global.Alias:
+		m.copyInto(n, m.nodeOf(c.Global.Init))
+	default:
+		m.learn(n, m.globalRoot(c.Global).start())
 	}
-	f.objects, f.handles = f.objects.with(other.objects), f.handles.with(other.handles)
-	if size := len(f.objects) + len(f.handles); size > 16 {
-		m.Charge(m.Pos, uint64(size/16))
-	}
-	return len(f.objects) != len(before.objects) || len(f.handles) != len(before.handles) || len(f.objects) > 0 && f.at != before.at
+	return n
 }
 
-// carries reports whether a value of type t can have a reference inside. An optimizer copies them as i64.
-func (m *module) carries(t ir.Type) bool { return t == ir.I64 || m.holdsReference(t) }
+func (m *module) nodeIn(b *body, v ir.Value) *node {
+	if t := b.source.Insts[v].Type; b.facts[v] == nil && m.carries(t) {
+		b.facts[v] = m.newNode(t)
+	}
+	return b.facts[v]
+}
 
 func (m *module) fact(v ir.Value) fact {
 	if v.IsLocal() && int(v) < len(m.facts) && m.facts[v] != nil {
-		return *m.facts[v]
+		return m.facts[v].fact
 	}
 	if g := m.GlobalOf(v); g != nil {
-		return fact{objects: m.globalRoot(g).set()}
+		return m.globalRoot(g).start()
 	}
 	return fact{}
 }
 
-// trace goes once over the function, and reports whether it learned anything.
-func (m *module) trace() (changed bool) {
-	m.Charge(m.source.Pos, uint64(len(m.traced)/16))
-	for _, v := range m.traced {
-		in, own := &m.source.Insts[v], m.facts[v]
-		args := m.source.Args(in)
-		m.Pos = in.Pos
-		learn := func(more fact) { changed = m.merge(own, m.narrowedTo(in.Type, more)) || changed }
-		load := func(pointer ir.Value) {
-			for _, tag := range m.fact(pointer).objects {
-				learn(m.roots[tag].stored)
-			}
-		}
-		store := func(stored fact, pointer ir.Value) {
-			for _, tag := range m.fact(pointer).objects {
-				changed = m.merge(&m.roots[tag].stored, stored) || changed
-			}
-		}
-		switch {
-		case in.Op == ir.Load:
-			load(args[0])
-		case in.Op == ir.Store:
-			store(m.fact(args[0]), args[1])
-		case in.Op == ir.AtomicRMW:
-			load(args[0])
-			store(m.fact(args[1]), args[0])
-		case isCopy(in):
-			load(args[1])
-			store(*own, args[0])
-		case in.Op == ir.GEP:
-			base := m.fact(args[0])
-			learn(fact{objects: base.objects, at: m.advanced(base.at, in.Elem(), args[1:], false)})
-		case in.Op == ir.Alloca || in.Op == ir.CallIntrinsic || in.Op == ir.SPIRV || in.Op == ir.Call:
-			learn(m.origin(v, in, args))
-		default:
-			for _, arg := range args {
-				passed := m.fact(arg)
-				if in.Op.IsBinary() {
-					passed.at = offset{stride: 1}
-				}
-				learn(passed)
-			}
+// link adds the edges of an instruction.
+func (m *module) link(v ir.Value, in *ir.Inst, args []ir.Value) {
+	own := m.nodeOf(v)
+	through := func(pointer ir.Value, by way, value *node) {
+		if value != nil {
+			m.connect(m.nodeOf(pointer), edge{to: value, by: by})
 		}
 	}
-	return changed
-}
-
-// narrowedTo leaves out what a value of type t cannot be, though it came from the same memory or aggregate.
-func (m *module) narrowedTo(t ir.Type, f fact) fact {
-	switch m.Kind(t) {
-	case ir.KindPointer:
-		f.handles = nil
-	case ir.KindTarget:
-		other := func(tag uint32) bool { return m.handleType(m.roots[tag]) != t }
-		f.objects = nil
-		if slices.ContainsFunc(f.handles, other) {
-			f.handles = slices.DeleteFunc(slices.Clone(f.handles), other)
-		}
-	}
-	return f
-}
-
-func (m *module) handleType(r *root) ir.Type {
-	if r.binding != nil {
-		return r.binding.handle
-	}
-	return r.content
-}
-
-// origin is the fact of an instruction that makes a reference out of something else.
-func (m *module) origin(v ir.Value, in *ir.Inst, args []ir.Value) fact {
-	own := *m.facts[v]
 	switch {
-	case in.Type == ir.I64:
-	case in.Is(ir.ResourcePointer) || in.Is(ir.ResourceBase):
-		return fact{objects: m.fact(args[0]).handles, at: m.elementOffset(in, args, false)}
-	case len(own.objects)+len(own.handles) > 0:
-	case in.Op == ir.Alloca:
-		return fact{objects: m.addRoot(&root{name: m.source.NameOf(v), content: in.Elem(), local: v, owner: m.source}).set()}
-	case in.Is(ir.HandleFromBinding) || in.Is(ir.HandleFromImplicitBinding):
-		return fact{handles: m.traceHandle(in, args)}
-	case in.Is(ir.CounterFromBinding) || in.Is(ir.CounterFromImplicitBinding):
-		for _, tag := range m.fact(args[0]).handles {
-			if buffer := m.roots[tag]; buffer.binding != nil {
-				return fact{handles: m.bound(in, args, buffer.name+".counter", buffer.binding.count)}
+	case in.Op == ir.Load:
+		through(args[0], loads, own)
+	case in.Op == ir.Store:
+		through(args[1], stores, m.nodeOf(args[0]))
+	case in.Op == ir.AtomicRMW && in.RMW() != ir.RMWXchg:
+		through(args[0], loads, own)
+		m.linkComputation(own, in, args[1:])
+		m.connect(own, edge{to: own, by: computed})
+		through(args[0], stores, own)
+	case in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg:
+		through(args[0], loads, own)
+		through(args[0], stores, m.nodeOf(args[len(args)-1]))
+	case isCopy(in):
+		if m.rebuildsReferences || len(m.constantMembers) > 0 {
+			bytes := m.newNode(ir.Void)
+			through(args[1], loads, bytes)
+			through(args[0], stores, bytes)
+		}
+	case in.Is(ir.MemSet):
+		through(args[0], stores, m.nodeOf(args[1]))
+	case in.Op == ir.Ret && len(args) > 0:
+		m.copyInto(m.result, m.nodeOf(args[0]))
+	case m.holdsReference(in.Type) && (in.Op == ir.Alloca || in.Op == ir.CallIntrinsic || in.Op == ir.SPIRV || in.Op == ir.Call):
+		m.linkOrigin(v, in, args)
+	case in.Op == ir.Call && m.bodyOf[m.FuncOf(args[0])] != nil:
+		callee := m.bodyOf[m.FuncOf(args[0])]
+		for i, param := range callee.source.Params {
+			m.copyInto(m.nodeIn(callee, param), m.nodeOf(args[1+i]))
+		}
+		m.copyInto(own, callee.result)
+	case !m.rebuildsReferences && (in.Op == ir.Call || in.Op == ir.SPIRV):
+	case in.Op == ir.Call || in.Op == ir.SPIRV:
+		// It may give, and store through any pointer, anything that it gets. An imported function may keep it, too.
+		mixed := m.outside
+		if in.Op == ir.SPIRV {
+			mixed = m.newNode(ir.Void)
+		}
+		for _, arg := range args {
+			if !m.hasReference(arg) && m.FuncOf(arg) == nil {
+				m.connect(m.nodeOf(arg), edge{to: mixed, by: computed})
+			} else if m.hasReference(arg) {
+				through(arg, loads, mixed)
+				through(arg, stores, mixed)
 			}
 		}
+		m.copyInto(own, mixed)
+	case own != nil && in.Op != ir.CallIntrinsic:
+		m.linkComputation(own, in, args)
+	}
+}
+
+// linkComputation is for an instruction or a constant whose value comes from its operands alone.
+func (m *module) linkComputation(own *node, in *ir.Inst, args []ir.Value) {
+	e := edge{to: own}
+	switch {
+	case in.Op == ir.ICmp || in.Op == ir.FCmp:
+		return
+	case in.Op == ir.GEP:
+		e.by, e.at, args = moved, m.advanced(offset{}, in.Elem(), args[1:], false), args[:1]
+	case in.Op == ir.Select:
+		args = args[1:]
+	case in.Op.IsBinary() || in.Op.IsFloatCast() || in.Op == ir.FNeg:
+		e.by = computed
+	}
+	for _, arg := range args {
+		m.connect(m.nodeOf(arg), e)
+	}
+}
+
+// linkOrigin is for an instruction that makes a reference out of something else.
+func (m *module) linkOrigin(v ir.Value, in *ir.Inst, args []ir.Value) {
+	own := m.nodeOf(v)
+	switch {
+	case in.Is(ir.ResourcePointer) || in.Is(ir.ResourceBase):
+		m.connect(m.nodeOf(args[0]), edge{to: own, by: entered, at: m.elementOffset(in, args, false)})
+		return
+	case in.Is(ir.HandleFromBinding) || in.Is(ir.HandleFromImplicitBinding):
+		m.learn(own, fact{handles: m.traceHandle(in, args)})
+		return
+	case in.Is(ir.CounterFromBinding) || in.Is(ir.CounterFromImplicitBinding):
+		source := m.source
+		m.connect(m.nodeOf(args[0]), edge{to: own, by: counted, counter: func(buffer *root) set {
+			if buffer.binding == nil {
+				return nil
+			}
+			m.F, m.Pos = source, in.Pos
+			return m.bound(in, args, buffer.name+".counter", buffer.binding.count)
+		}})
+		return
+	case m.origins[v] != nil:
+	case in.Op == ir.Alloca:
+		m.origins[v] = m.addRoot(&root{name: m.source.NameOf(v), content: in.Elem(), local: v, owner: m.source})
 	case in.Op == ir.SPIRV && m.isHandle(in.Type):
-		return fact{handles: m.addRoot(&root{space: target.Constant, content: in.Type, local: v, owner: m.source}).set()}
+		m.origins[v] = m.addRoot(&root{space: target.Constant, content: in.Type, handle: in.Type, local: v, owner: m.source})
 	default:
 		diag.Refuse(in.Pos, "a call that gives %s has no form in a shader, unless it can be inlined", m.TypeName(in.Type))
 	}
-	return own
+	m.learn(own, m.origins[v].start())
 }
+
+// checkAddress refuses a number that becomes a pointer if, on any path, it does not come from one.
+func (m *module) checkAddress(number ir.Value, seen map[ir.Value]bool) {
+	for pending := []ir.Value{number}; len(pending) > 0; pending = pending[1:] {
+		x := pending[0]
+		switch {
+		case seen[x] || x.IsBlock() || m.IsZero(x) || m.IsUndef(x):
+		case m.Def(x, ir.Phi) != nil:
+			pending = append(pending, m.source.Operands(x)...)
+		case m.Def(x, ir.Select) != nil:
+			pending = append(pending, m.source.Operands(x)[1:]...)
+		case len(m.fact(x).objects) == 0:
+			diag.Refuse(m.Pos, madeFromNumber)
+		}
+		seen[x] = true
+	}
+}
+
+const madeFromNumber = "a pointer that is made from a number has no form in a shader"
 
 // elementOffset is where in a buffer the pointer lies that an intrinsic gives.
 func (m *module) elementOffset(in *ir.Inst, args []ir.Value, compute bool) offset {

@@ -1,7 +1,6 @@
 package logical
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/llspv/llspv/internal/abi"
@@ -69,7 +68,7 @@ func (m *module) flatShape(r *root, word ir.Type) *shape {
 	if whole := uint64(m.declaredShape(r).size); whole != unbounded {
 		length = (whole + size - 1) / size
 	}
-	if r.layout() == implicit {
+	if !r.layout().isExplicit() {
 		return m.shapeOf(m.Array(length, word), implicit)
 	}
 	return m.blockShape(m.Array(length, word), r.layout(), r.blockFlags())
@@ -87,13 +86,16 @@ func (m *module) newVariable(r *root, s *shape, t ir.Type) *ir.Global {
 		if r.global != nil {
 			g.Attached = slices.Clone(r.global.Attached)
 		}
+		if slices.ContainsFunc(r.merged, func(part *root) bool { return part.global != nil && part.private() }) {
+			g.Init = m.bytesAs(s, r.merged)
+		}
 	case r.space != target.Static:
 		// Clang gives group-shared variables a zero, which HLSL does not promise and Vulkan needs a feature for.
-		if g.Init != 0 && !m.IsZero(g.Init) && !m.IsUndef(g.Init) && r.space != target.Output {
+		if m.isInitialized(g) && r.space != target.Output {
 			diag.Refuse(g.Pos, "the initializer of %s has no form in a shader, where only private variables have one", g.Spelled())
 		}
 		if g.Init != 0 && r.space == target.Output {
-			g.Init = m.initializer(g, s)
+			g.Init = m.initializer(r, s)
 		} else {
 			g.Init = m.Undef(t)
 		}
@@ -101,71 +103,20 @@ func (m *module) newVariable(r *root, s *shape, t ir.Type) *ir.Global {
 	default:
 		m.MoveGlobal(g, target.Static)
 		if g.Init != 0 {
-			g.Init = m.initializer(g, s)
+			g.Init = m.initializer(r, s)
 		}
 	}
 	g.Type, g.Align, g.Constant = t, 0, false
 	return g
 }
 
-// initializer is a constant of the shape's type, with the bytes of g's.
-func (m *module) initializer(g *ir.Global, s *shape) ir.Value {
-	switch c := m.Const(g.Init); {
-	case c.Holds&^ir.HoldsUndef != 0:
-		diag.Refuse(g.Pos, "the initializer of %s holds an address, which has no form in a shader", g.Spelled())
-	case c.Kind == ir.ConstZero || m.IsUndef(g.Init):
-		return m.Filled(c.Kind, s.t)
-	case s.source == c.Type && s.t == c.Type:
-		return g.Init
-	}
-	m.Charge(g.Pos, uint64(s.size/4))
-	bytes := make([]byte, s.size)
-	m.putBytes(bytes, g.Init)
-	return m.constantOf(s, bytes)
-}
-
-func (m *module) putBytes(bytes []byte, v ir.Value) {
-	c := m.Const(v)
-	if m.Info(c.Type).IsAggregate() {
-		for i, elem := range c.Elems {
-			m.putBytes(bytes[m.signedOffset(c.Type, i):], elem)
-		}
-		return
-	}
-	number := c.Big()
-	for _, lane := range slices.Backward(c.Elems) {
-		number.Lsh(number, uint(m.Bits(c.Type))).Or(number, m.Const(lane).Big())
-	}
-	slices.Reverse(number.FillBytes(bytes[:m.StoreSize(c.Type)]))
-}
-
-func (m *module) constantOf(s *shape, bytes []byte) ir.Value {
-	var members []ir.Value
-	for i := range s.length {
-		members = append(members, m.constantOf(s.elem, bytes[i*s.stride:]))
-	}
-	for _, f := range s.fields {
-		members = append(members, m.constantOf(f.shape, bytes[f.offset:]))
-	}
-	if members != nil {
-		return m.Aggregate(s.t, members)
-	}
-	digits := slices.Clone(bytes[:s.widths])
-	slices.Reverse(digits)
-	switch number := new(big.Int).SetBytes(digits); m.Kind(s.t) {
-	case ir.KindInt:
-		return m.BigInt(s.t, number)
-	case ir.KindFloat:
-		return m.FloatBits(s.t, number.Uint64())
-	}
-	return m.Zero(s.t)
-}
-
 func (r *root) require(c spirv.Capability) {
-	if !slices.Contains(r.needs, c) {
+	if !r.requires(c) {
 		r.needs = append(r.needs, c)
 	}
 }
+
+func (r *root) requires(c spirv.Capability) bool { return slices.Contains(r.needs, c) }
 
 // decorate attaches the decorations and the capabilities of one of r's variables.
 func (m *module) decorate(g *ir.Global, r *root, s *shape) {
@@ -179,8 +130,11 @@ func (m *module) decorate(g *ir.Global, r *root, s *shape) {
 			r.require(spirv.CapRuntimeDescriptorArray)
 		}
 	}
-	if len(r.views) > 1 {
-		add(spirv.DecorationAliased)
+	for _, d := range m.memoryDecorations(r) {
+		add(d)
+	}
+	if r.space == target.Output {
+		m.requireForOutput(r)
 	}
 	if r.inFragment && m.needsFlat(s) && !hasDecoration(m.Module, g, spirv.DecorationFlat) {
 		add(spirv.DecorationFlat)
@@ -188,13 +142,19 @@ func (m *module) decorate(g *ir.Global, r *root, s *shape) {
 	if s != nil {
 		r.requireStorage(s.widths)
 	}
+	g.Attached = m.withCapabilities(g.Attached, r)
+}
+
+// withCapabilities attaches those that r's uses need.
+func (m *module) withCapabilities(attached ir.Attachments, r *root) ir.Attachments {
 	var needs []ir.Meta
 	for _, c := range r.needs {
 		needs = append(needs, ir.MetaOf(m.Word(uint32(c))))
 	}
-	if needs != nil {
-		g.Attached = append(g.Attached, ir.Attachment{Kind: abi.Capabilities, Node: m.NewTuple(needs...)})
+	if needs == nil {
+		return attached
 	}
+	return append(slices.Clip(attached), ir.Attachment{Kind: abi.Capabilities, Node: m.NewTuple(needs...)})
 }
 
 // requireStorage notes what scalars of fewer than 32 bits need in memory that the host or another stage sees.

@@ -10,7 +10,7 @@ import (
 )
 
 // Check refuses what an entry point's stage does not have, and adds the modes that its code needs.
-func Check(x *ir.Interner) {
+func Check(x *ir.Interner, t *target.Target) {
 	reached := gatherUses(x)
 	for _, entry := range x.Funcs {
 		if !entry.IsEntry() {
@@ -20,9 +20,14 @@ func Check(x *ir.Interner) {
 			diag.Refuse(entry.Pos, "the entry point %s must take and return nothing; a shader's inputs and outputs are variables", entry.Spelled())
 		}
 		s := stage{Interner: x, entry: entry, model: abi.ShaderModel(entry)}
+		var floats ir.FloatNeeds
 		for _, u := range reached.Append(nil, entry) {
-			s.check(u.in, u.args)
+			floats.Specials, floats.Rounded = floats.Specials|u.floats.Specials, floats.Rounded|u.floats.Rounded
+			if u.in != nil {
+				s.check(u.in, u.args)
+			}
 		}
+		s.addFloatModes(t, floats)
 	}
 }
 
@@ -31,9 +36,9 @@ type stage struct {
 	*ir.Interner
 	entry *ir.Func
 	model spirv.Word
-	// An entry point has at most one mode that is derived here, and one block of push constants.
-	hasMode bool
-	pushed  *ir.Global
+	modes []spirv.ExecutionMode // those that were derived
+	// An entry point has at most one block of push constants.
+	pushed *ir.Global
 }
 
 func (s *stage) check(in *ir.Inst, args []ir.Value) {
@@ -76,6 +81,7 @@ func (s *stage) checkVariable(in *ir.Inst, g *ir.Global) {
 		diag.Refuse(g.Pos, "%s needs a BuiltIn or a Location in !spirv.Decorations", g.Spelled())
 	case isBuiltIn:
 		s.checkBuiltIn(in, spirv.BuiltIn(which))
+		s.addOutputModes(in, spirv.BuiltIn(which))
 	}
 }
 
@@ -86,11 +92,9 @@ func (s *stage) checkBuiltIn(in *ir.Inst, which spirv.BuiltIn) {
 		s.only(spirv.ModelGLCompute, in, which.String())
 	case spirv.BuiltInPosition, spirv.BuiltInPointSize, spirv.BuiltInVertexIndex, spirv.BuiltInInstanceIndex:
 		s.only(spirv.ModelVertex, in, which.String())
-	case spirv.BuiltInFragCoord, spirv.BuiltInFrontFacing, spirv.BuiltInHelperInvocation, spirv.BuiltInSampleId, spirv.BuiltInSampleMask:
+	case spirv.BuiltInFragCoord, spirv.BuiltInFrontFacing, spirv.BuiltInHelperInvocation, spirv.BuiltInSampleId, spirv.BuiltInSampleMask,
+		spirv.BuiltInFragDepth, spirv.BuiltInFragStencilRefEXT:
 		s.only(spirv.ModelFragment, in, which.String())
-	case spirv.BuiltInFragDepth:
-		s.only(spirv.ModelFragment, in, which.String())
-		s.addMode(spirv.ModeDepthReplacing)
 	}
 }
 
@@ -114,12 +118,4 @@ func (s *stage) needDerivatives(in *ir.Inst) {
 	default:
 		diag.Refuse(in.Pos, "derivatives in a compute shader need a group of even width and height, or one row of a multiple of four threads")
 	}
-}
-
-func (s *stage) addMode(mode spirv.ExecutionMode) {
-	if s.hasMode {
-		return
-	}
-	s.hasMode = true
-	abi.AddMode(s.Interner, s.entry, mode)
 }

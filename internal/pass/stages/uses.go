@@ -21,6 +21,8 @@ type subject struct {
 	builtIn  spirv.BuiltIn
 	// constants are the scopes and semantics of a barrier.
 	constants [3]ir.Value
+	// floats are a whole function's needs. Their use has no instruction.
+	floats ir.FloatNeeds
 }
 
 func gatherUses(x *ir.Interner) *callgraph.Gatherer[use, subject] {
@@ -28,6 +30,9 @@ func gatherUses(x *ir.Interner) *callgraph.Gatherer[use, subject] {
 	lastIn := map[subject]*ir.Func{}
 	for i, f := range x.Funcs {
 		x.Poll()
+		if f.Floats != (ir.FloatNeeds{}) {
+			uses[i] = []use{{subject: subject{floats: f.Floats}}}
+		}
 		for _, in := range f.All {
 			args := f.Args(in)
 			eachSubject(x, in, args, func(s subject) {

@@ -28,7 +28,9 @@ func (e *emitter) decorateResult(v ir.Value, in *ir.Inst, op spirv.Op, id spirv.
 			e.w.Decorate(id, spirv.DecorationNoUnsignedWrap)
 		}
 	}
-	if in.Flags&ir.FastMath != 0 || e.t.IsVulkan() {
+	if e.t.IsVulkan() {
+		e.decorateShaderMath(in, op, id)
+	} else if in.Flags&ir.FastMath != 0 {
 		e.decorateFastMath(in, op, id)
 	}
 	if in.Flags&ir.Saturated != 0 {
@@ -43,22 +45,15 @@ func (e *emitter) decorateResult(v ir.Value, in *ir.Inst, op spirv.Op, id spirv.
 }
 
 func (e *emitter) decorateFastMath(in *ir.Inst, op spirv.Op, id spirv.ID) {
-	arithmetic := in.Op.IsFloatBinary()
-	if e.t.IsVulkan() && !e.t.FloatControls {
-		if arithmetic && in.Flags&(ir.Contract|ir.Reassoc) == 0 {
-			e.w.Decorate(id, spirv.DecorationNoContraction)
-		}
-		return
-	}
 	switch {
-	case arithmetic:
+	case in.Op.IsFloatBinary():
 	case !e.t.FloatControls && e.t.Version < 6:
 		return
 	case op == spirv.OpFNegate || op.ComparesFloats():
 	case in.Op != ir.SPIRV || op == spirv.OpCopyObject || e.ScalarKind(in.Type) != ir.KindFloat || op.Set() == spirv.Core && !e.t.FloatControls:
 		return
 	}
-	if mask := e.fastMath(in.Flags); mask != 0 || e.t.IsVulkan() && arithmetic {
+	if mask := e.fastMath(in.Flags); mask != 0 {
 		e.w.Decorate(id, spirv.DecorationFPFastMathMode, mask)
 	}
 }

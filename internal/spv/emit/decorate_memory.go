@@ -16,6 +16,9 @@ func (e *emitter) appendMemoryOperands(words []spirv.Word, v ir.Value, in *ir.In
 	if in.Align != 0 && e.t.IsPhysical() {
 		mask, words = mask|spirv.AccessAligned, spirv.AppendLiteral(words, uint32(in.Align.Bytes()))
 	}
+	if in.Scope != 0 && e.t.IsVulkan() {
+		mask, words = e.appendCoherence(mask, words, in)
+	}
 	if attached := e.f.Attachments(v); attached != nil {
 		if attached.Find("nontemporal") != 0 {
 			mask |= spirv.AccessNontemporal

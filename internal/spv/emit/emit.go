@@ -66,6 +66,7 @@ type emitter struct {
 	// These caches are indexed by handle.
 	typeIDs, valueTypeIDs, constIDs []spirv.ID
 	builtIns                        []builtInID
+	ownBuiltIns                     map[builtInID]*ir.Global
 	aliasLists                      map[ir.Meta]spirv.ID
 	loopControls                    map[ir.Meta][]spirv.Word
 	nullable                        map[ir.Type]bool

@@ -37,6 +37,12 @@ func (e *emitter) irregular(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 		e.joinImage(v)
 	case spirv.OpMemoryBarrier:
 		return e.ordersNothing(args)
+	case spirv.OpNop: // whose operands only join the entry point's interface
+		for _, arg := range args {
+			e.w.Keep(e.operand(arg))
+		}
+	case spirv.DebugPrintf, spirv.DebugBreak:
+		e.forDebugger(op, args)
 	case spirv.OpSpecConstantComposite:
 		e.specComposite(v, in, args)
 	case spirv.OpGenericCastToPtrExplicit:

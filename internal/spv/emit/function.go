@@ -21,6 +21,8 @@ func (e *emitter) function(f *ir.Func) {
 		}
 		if e.t.IsOpenCL() {
 			e.markHintedLoops()
+		} else {
+			e.requireAttached(f.Global)
 		}
 		for _, b := range f.Order {
 			e.labels[b] = e.w.NewID()

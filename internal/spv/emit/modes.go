@@ -100,6 +100,11 @@ func (m *entryModes) addWords(mode spirv.ExecutionMode, operands []spirv.Word) {
 		spirv.ModeRoundingModeRTZ, spirv.ModeRoundingModeRTPINTEL, spirv.ModeRoundingModeRTNINTEL,
 		spirv.ModeFloatingPointModeALTINTEL, spirv.ModeFloatingPointModeIEEEINTEL, spirv.ModeFPFastMathDefault:
 		key.width = operands[0]
+		if mode == spirv.ModeRoundingModeRTZ && m.t.IsVulkan() {
+			key.mode = spirv.ModeRoundingModeRTE
+		}
+	case spirv.ModeDerivativeGroupLinearKHR:
+		key.mode = spirv.ModeDerivativeGroupQuadsKHR
 	case spirv.ModeLocalSizeId:
 		key.mode = spirv.ModeLocalSize
 	case spirv.ModeLocalSizeHintId:

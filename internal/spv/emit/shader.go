@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
@@ -17,10 +19,30 @@ func (e *emitter) shaderType(t ir.Type) spirv.ID {
 		return e.stridedArray(t, info)
 	case abi.PaddingType:
 		return e.w.Declare(spirv.OpTypeStruct, 0)
+	case abi.SignedType:
+		return e.signedType(t, info)
 	case abi.ImageType:
+		if len(info.Fields) == 1 && e.IsTarget(info.Fields[0], abi.SignedType) {
+			sampled := e.typeID(info.Fields[0])
+			e.typeID(e.Target(abi.ImageType, e.Info(info.Fields[0]).Fields, info.Ints...)) // for what it checks and needs
+			return e.w.Declare(spirv.OpTypeImage, 0, literals([]spirv.Word{sampled}, info.Ints)...)
+		}
 		e.requireImage(t)
 	}
 	return e.handleType(t)
+}
+
+func (e *emitter) signedType(t ir.Type, info *ir.TypeInfo) spirv.ID {
+	if len(info.Fields) != 1 || !e.Scalar(info.Fields[0]).IsStandardInt() {
+		diag.Fail(e.Pos, "%s needs an integer type", e.TypeName(t))
+	}
+	plain := info.Fields[0]
+	e.typeID(plain) // for what it needs
+	id := e.w.Declare(spirv.OpTypeInt, 0, spirv.Word(e.Bits(plain)), 1)
+	if e.Lanes(plain) > 0 {
+		return e.vectorType(id, uint64(e.Lanes(plain)))
+	}
+	return id
 }
 
 func (e *emitter) offsetStruct(t ir.Type, info *ir.TypeInfo) spirv.ID {
@@ -91,12 +113,7 @@ func (e *emitter) shaderVariable(g *ir.Global) {
 		diag.Refuse(g.Pos, "%s is defined elsewhere, which only a library can have", g.Spelled())
 	}
 	e.decorateLinkage(&d, spirv.Self, g, g.Init != 0)
-	for c := range e.Node(g.Attached.Find(abi.Capabilities)).Elements {
-		if spirv.KindCapability.Enumerant(uint32(e.IntOf(c))) == nil {
-			diag.Fail(g.Pos, "%d is no capability that SPIR-V knows", e.IntOf(c))
-		}
-		e.w.Require(spirv.Capability(e.IntOf(c)), "this use of "+g.Spelled())
-	}
+	e.requireAttached(g)
 	var init spirv.ID
 	if g.Init != 0 && !e.IsUndef(g.Init) && (!e.IsZero(g.Init) || e.hasNull(g.Type)) {
 		init = e.constant(g.Init)
@@ -106,15 +123,60 @@ func (e *emitter) shaderVariable(g *ir.Global) {
 	e.w.Define(e.globalID(g), &d, op, e.typeID(t), operands...)
 }
 
-// shaderBuiltIn takes the module's own variable if it has one, since an entry point may list a built-in only once.
-func (e *emitter) shaderBuiltIn(which spirv.BuiltIn, t ir.Type) spirv.ID {
-	for _, g := range e.Globals {
-		if g.Type != t || e.Space(e.Const(g.Value).Type) != target.Input {
+// requireAttached declares the capabilities that the uses of a variable, or of a function's parameters, need.
+func (e *emitter) requireAttached(g *ir.Global) {
+	for _, a := range g.Attached {
+		if a.Kind != abi.Capabilities {
 			continue
 		}
-		if own, ok := abi.DecorationOf(e.Module, g.Attached, spirv.DecorationBuiltIn); ok && own == uint32(which) {
-			return e.globalID(g)
+		for c := range e.Node(a.Node).Elements {
+			if spirv.KindCapability.Enumerant(uint32(e.IntOf(c))) == nil {
+				diag.Fail(g.Pos, "%d is no capability that SPIR-V knows", e.IntOf(c))
+			}
+			e.w.Require(spirv.Capability(e.IntOf(c)), "this use of "+g.Spelled())
 		}
+	}
+}
+
+// appendCoherence adds the memory operands that make a plain access available or visible in its scope.
+func (e *emitter) appendCoherence(mask spirv.Word, words []spirv.Word, in *ir.Inst) (spirv.Word, []spirv.Word) {
+	if in.Op == ir.Store {
+		return mask | spirv.AccessNonPrivatePointer | spirv.AccessMakePointerAvailable, append(words, e.scope(in))
+	}
+	return mask | spirv.AccessNonPrivatePointer | spirv.AccessMakePointerVisible, append(words, e.scope(in))
+}
+
+// forDebugger writes a non-semantic instruction, whose operands are strings and values.
+func (e *emitter) forDebugger(op spirv.Op, args []ir.Value) {
+	ids := make([]spirv.ID, len(args))
+	for i, arg := range args {
+		if arg.IsMeta() {
+			ids[i] = e.w.String(e.Text(arg.Meta()))
+		} else {
+			ids[i] = e.operand(arg)
+		}
+	}
+	e.w.Value(op, e.typeID(ir.Void), ids...)
+}
+
+// builtInInputs are the module's own variables for built-ins.
+func (e *emitter) builtInInputs() map[builtInID]*ir.Global {
+	inputs := map[builtInID]*ir.Global{}
+	for _, g := range slices.Backward(e.Globals) {
+		if which, ok := abi.DecorationOf(e.Module, g.Attached, spirv.DecorationBuiltIn); ok && e.Space(e.Const(g.Value).Type) == target.Input {
+			inputs[builtInID{which: spirv.BuiltIn(which), t: g.Type}] = g
+		}
+	}
+	return inputs
+}
+
+// shaderBuiltIn takes the module's own variable if it has one, since an entry point may list a built-in only once.
+func (e *emitter) shaderBuiltIn(which spirv.BuiltIn, t ir.Type) spirv.ID {
+	if e.ownBuiltIns == nil {
+		e.ownBuiltIns = e.builtInInputs()
+	}
+	if g := e.ownBuiltIns[builtInID{which: which, t: t}]; g != nil {
+		return e.globalID(g)
 	}
 	var d spirv.Draft
 	e.w.NameIn(&d, spirv.Self, "__spirv_BuiltIn"+which.String())
@@ -123,6 +185,22 @@ func (e *emitter) shaderBuiltIn(which spirv.BuiltIn, t ir.Type) spirv.ID {
 		e.w.DecorateIn(&d, spirv.Self, spirv.DecorationFlat)
 	}
 	return e.w.DeclareDraft(&d, spirv.OpVariable, e.pointerType(spirv.StorageInput, t), spirv.Word(spirv.StorageInput))
+}
+
+// decorateShaderMath keeps a driver from taking liberties that an instruction's flags do not give.
+func (e *emitter) decorateShaderMath(in *ir.Inst, op spirv.Op, id spirv.ID) {
+	rounds := in.Op.IsFloatBinary() || in.Op.IsFloatCast() && op != spirv.OpSelect && e.ScalarKind(in.Type) == ir.KindFloat ||
+		in.Op == ir.SPIRV && (op.Set() == spirv.GLSLStd || op == spirv.OpDot || op == spirv.OpFmaKHR) && e.ScalarKind(in.Type) == ir.KindFloat
+	switch {
+	case !e.t.FloatControls:
+		// Without the decoration a driver may reorder too, which is more than contract allows.
+		if rounds && in.Flags&ir.Reassoc == 0 {
+			e.w.Decorate(id, spirv.DecorationNoContraction)
+		}
+	case rounds || op == spirv.OpFNegate || op.ComparesFloats() || op == spirv.OpIsNan || op == spirv.OpIsInf ||
+		in.Op == ir.SPIRV && op != spirv.OpCopyObject && e.ScalarKind(in.Type) == ir.KindFloat && in.Flags&ir.FastMath != 0:
+		e.w.Decorate(id, spirv.DecorationFPFastMathMode, e.fastMath(in.Flags))
+	}
 }
 
 // shaderExports reports whether a definition that is no entry point gets linkage.
