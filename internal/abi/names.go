@@ -68,6 +68,9 @@ const (
 	ConstantBuffers = "hlsl.cbs"
 )
 
+// AccurateMathPrefix starts DPC++'s intrinsics for math whose call says how large the error may be.
+const AccurateMathPrefix = "llvm.fpbuiltin."
+
 // AVCPrefix starts the functions and types of Intel's motion estimation.
 const AVCPrefix = "intel_sub_group_avc_"
 
@@ -82,4 +85,13 @@ func VariableNamed(name string) (spirv.BuiltIn, bool) {
 		return spirv.BuiltIn(e.Value), true
 	}
 	return 0, false
+}
+
+// IsAMDRecord reports whether a variable is one of LLVM's own that ROCm reads, to compile a module as its source was.
+func IsAMDRecord(name string) bool { return name == "llvm.cmdline" || name == "llvm.embedded.module" }
+
+// IsBlockFunction reports whether a function is that of an OpenCL block. Clang puts its address in the block's
+// literal, yet always calls it directly.
+func IsBlockFunction(name string) bool {
+	return strings.HasPrefix(name, "__") && strings.Contains(name, "_block_invoke")
 }

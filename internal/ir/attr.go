@@ -24,17 +24,18 @@ const (
 	WillReturn
 	Convergent
 	NoBuiltin
+	NoReturn
 )
 
 // AttrNames are the keywords of the flags, by bit.
 var AttrNames = [...]string{"zeroext", "signext", "noalias", "nocapture", "byval", "byref", "sret", "elementtype",
-	"readonly", "readnone", "alwaysinline", "noinline", "optnone", "nounwind", "willreturn", "convergent", "nobuiltin"}
+	"readonly", "readnone", "alwaysinline", "noinline", "optnone", "nounwind", "willreturn", "convergent", "nobuiltin", "noreturn"}
 
 // Typed are the attributes that name a pointee.
 const Typed = ByVal | ByRef | StructRet | ElementType
 
 // OfFunctions are the attributes that no parameter has.
-const OfFunctions = AlwaysInline | NoInline | OptNone | NoUnwind | WillReturn | Convergent | NoBuiltin
+const OfFunctions = AlwaysInline | NoInline | OptNone | NoUnwind | WillReturn | Convergent | NoBuiltin | NoReturn
 
 // Attrs are those of a function, a parameter or a result.
 type Attrs struct {
@@ -103,13 +104,19 @@ const (
 	DecorationsKind   = "spirv.Decorations"
 	CacheControlsKind = "spirv.DecorationCacheControlINTEL"
 	BranchHintKind    = "hlsl.controlflow.hint"
+	PredicateKind     = "llvm.amdgcn.feature.predicate"
 )
 
 // KeptOnInstructions reports whether any pass looks at an attachment of that kind, other than !dbg.
 func KeptOnInstructions(kind string) bool {
 	switch kind {
-	case "llvm.loop", "nontemporal", "alias.scope", "noalias", "fpmath", DecorationsKind, CacheControlsKind, BranchHintKind:
+	case "llvm.loop", "nontemporal", "alias.scope", "noalias", "fpmath", DecorationsKind, CacheControlsKind, BranchHintKind, PredicateKind:
 		return true
 	}
-	return false
+	return IsAtomicHint(kind)
+}
+
+// IsAtomicHint reports whether an attachment of that kind says what an atomic may assume on an AMD GPU.
+func IsAtomicHint(kind string) bool {
+	return kind == "amdgpu.no.fine.grained.memory" || kind == "amdgpu.no.remote.memory" || kind == "amdgpu.ignore.denormal.mode"
 }

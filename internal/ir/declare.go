@@ -71,3 +71,11 @@ func (m *Module) ListDeclared() {
 		m.AddFunc(f)
 	}
 }
+
+// AddVariable adds a variable that other modules can see.
+func (x *Interner) AddVariable(name string, space uint32, value Value) *Global {
+	g := x.NewGlobal(name, space)
+	g.Type, g.Init = x.Const(value).Type, value
+	x.Globals = append(x.Globals, g)
+	return g
+}

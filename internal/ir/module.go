@@ -124,6 +124,8 @@ type Global struct {
 	Section  string
 	Attached Attachments
 	Func     *Func
+	// VariableAttrs is nil for most variables.
+	VariableAttrs *Attrs
 }
 
 // NewGlobal makes a global that is not yet listed in the module.

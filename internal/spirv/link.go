@@ -12,6 +12,8 @@ const (
 	magic = 0x07230203
 	// generator is zero, the number for a tool that Khronos's registry does not list.
 	generator = 0
+	// amdVersion, as the generator's version, tells ROCm that a module follows the conventions of AMD's triple.
+	amdVersion = 0xFFFF
 )
 
 // Parts are the chunks of a module.
@@ -131,7 +133,11 @@ func (l *linker) preamble(bound Word) []Word {
 			s.addPlain(OpExtension, AppendString(nil, e.String()))
 		}
 	}
-	return s.resolve([]Word{magic, 1<<16 | Word(needs.version)<<8, generator, bound, 0}, 0, nil)
+	madeBy := Word(generator)
+	if l.env.AMD {
+		madeBy |= amdVersion
+	}
+	return s.resolve([]Word{magic, 1<<16 | Word(needs.version)<<8, madeBy, bound, 0}, 0, nil)
 }
 
 // bytesOf views words in the host's byte order, which a reader tells from the magic number.

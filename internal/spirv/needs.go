@@ -26,6 +26,8 @@ type Env struct {
 	Version, Ceiling Version
 	Allowed          ExtensionSet
 	Avoid            []Capability // where another would do
+	// AMD is set for spirv64-amd-amdhsa, whose modules only AMD's runtime reads.
+	AMD bool
 }
 
 func (env *Env) Allows(e Extension) bool { return env.Allowed.Has(e) }

@@ -135,13 +135,20 @@ func (p *printer) unknown(op Op, operands []Word) {
 // nested prints an instruction that is the operand of another.
 func (p *printer) nested(op Op, operands []Word) {
 	info := op.Info()
+	if op.Set() == ShaderDebugInfo200 {
+		info = op.In(ShaderDebugInfo).Info()
+	}
 	if info == nil {
 		p.literal(Word(op.Number()))
 		p.operands(op, []Operand{{KindIdRef, Many}}, operands)
 		return
 	}
 	p.word(strings.TrimPrefix(info.Name, "Op"))
-	p.operands(op, info.Arguments(), operands)
+	if op.Set() == ShaderDebugInfo200 {
+		p.operands(op, []Operand{{KindIdRef, Many}}, operands)
+	} else {
+		p.operands(op, info.Arguments(), operands)
+	}
 }
 
 func (p *printer) cases(operands []Word) {

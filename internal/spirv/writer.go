@@ -239,7 +239,7 @@ func (w *Writer) NameIn(draft *Draft, id ID, name string) {
 // DecorateIn picks the instruction that the decoration's operands call for, and skips one that the id has already.
 func (w *Writer) DecorateIn(draft *Draft, id ID, d Decoration, operands ...Word) {
 	op := OpDecorate
-	if len(operands) > 0 && operands[0] >= localTag && operands[0] < rawTag && d != DecorationAliasScopeINTEL && d != DecorationNoAliasINTEL {
+	if len(operands) > 0 && operands[0] >= localTag && operands[0] < rawTag {
 		op = OpDecorateId
 	}
 	w.scratch = append(append(w.scratch[:0], id, Word(d)), operands...)

@@ -2,6 +2,7 @@
 package target
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,7 +62,11 @@ const (
 	DebugNonSemantic                  // allows the extension too
 	DebugOpenCL
 	DebugLines
+	DebugNonSemantic200 // the set that Intel's and AMD's drivers ask for
 )
+
+// IsNonSemantic reports whether a non-semantic set was asked for.
+func (d DebugInfo) IsNonSemantic() bool { return d == DebugNonSemantic || d == DebugNonSemantic200 }
 
 // Addressing is what a pointer is.
 type Addressing uint8
@@ -102,6 +107,8 @@ type Target struct {
 	VulkanModel bool
 	// FloatControls is whether fast-math flags are written as SPV_KHR_float_controls2 has them.
 	FloatControls bool
+	// ExplicitSIMD is set if the module has code for the vector compiler of Intel's GPUs, which takes any vector as it is.
+	ExplicitSIMD bool
 }
 
 // New settles the target of m, whose skeleton has been read.
@@ -122,7 +129,7 @@ func New(m *ir.Module, opts Options) *Target {
 	}
 	t.Allowed, t.Env.Avoid, t.Ceiling = opts.Extensions.allowed, opts.Avoid, spirv.Latest
 	t.parseSystem(m, parts[1:], &version)
-	if opts.Debug == DebugNonSemantic || opts.AuxData {
+	if opts.Debug.IsNonSemantic() || opts.AuxData {
 		t.Allowed.Add(spirv.KHR_non_semantic_info)
 	}
 	for e := range spirv.Extensions {
@@ -131,6 +138,10 @@ func New(m *ir.Module, opts Options) *Target {
 		}
 	}
 	t.setVersion(version)
+	t.ExplicitSIMD = t.Uses(spirv.INTEL_vector_compute) && slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool {
+		_, ok := f.Attrs.Text("VCFunction")
+		return ok
+	})
 	t.FloatControls = t.Uses(spirv.KHR_float_controls2) && t.Ceiling >= 2 || t.Allows(spirv.KHR_float_controls2) && t.Version >= 2 && t.IsOpenCL()
 	return t
 }
@@ -178,7 +189,7 @@ func (t *Target) parseSystem(m *ir.Module, parts []string, version *spirv.Versio
 			t.Allowed.Add(spirv.INTEL_function_pointers)
 			t.Allowed.Add(spirv.EXT_relaxed_printf_string_address_space)
 		case part == "amdhsa":
-			kernel, *version = true, min(*version, spirv.Latest)
+			kernel, *version, t.AMD = true, min(*version, spirv.Latest), true
 			if !t.Extensions.given {
 				t.Allowed = everyExtension()
 			}
@@ -270,7 +281,7 @@ func (t *Target) PlainLanes(n int) bool {
 
 // HasLanes reports whether the target has vectors of that length.
 func (t *Target) HasLanes(n int) bool {
-	return t.PlainLanes(n) || t.IsOpenCL() && (t.Uses(spirv.EXT_long_vector) || n > 1 && t.Uses(spirv.INTEL_vector_compute))
+	return t.PlainLanes(n) || t.IsOpenCL() && (t.Uses(spirv.EXT_long_vector) || t.ExplicitSIMD || n > 1 && t.Uses(spirv.INTEL_vector_compute))
 }
 
 // Address spaces.
@@ -307,6 +318,7 @@ const Texel = 14
 // Storage is an address space's storage class, if it has one on this target.
 func (t *Target) Storage(space uint32) (spirv.StorageClass, bool) {
 	switch {
+	case space == Static && t.IsOpenCL() && t.Has(spirv.CapVectorComputeINTEL):
 	case space > Texel, t.IsOpenCL() && (space == Output || space >= Static),
 		t.IsVulkan() && (space == Global || space == Generic || space == DeviceOnly || space == HostOnly || space == Code):
 		return 0, false

@@ -94,7 +94,7 @@ var Groups = [...]Group{
 		{Names: []string{"spv-emit-nonsemantic-debug-info", "g"}, toggle: setNonSemantic,
 			Help: "Write the input's debug information as NonSemantic.Shader.DebugInfo.100, and allow its extension. With =false, write only lines."},
 		{Names: []string{"spirv-debug-info-version"}, Value: "ocl-100|nonsemantic-shader-100|nonsemantic-shader-200", set: setDebugVersion,
-			Help: "Choose OpenCL.DebugInfo.100 or the non-semantic set; 200 gives 100, with a warning."},
+			Help: "Choose OpenCL.DebugInfo.100 or one of the non-semantic sets."},
 	}},
 	{Title: "Looking inside", CommandOnly: true, Flags: []Flag{
 		{Names: []string{"print-after"}, Value: "PASSES", Help: "Print the module to standard error after these passes.", set: setPrintAfter},
@@ -258,7 +258,7 @@ func setDebugVersion(c *Command, name string) error {
 	case "ocl-100":
 		c.Debug = target.DebugOpenCL
 	case "nonsemantic-shader-200":
-		c.Warnings = append(c.Warnings, "debug information is written as nonsemantic-shader-100, not 200")
+		c.Debug = target.DebugNonSemantic200
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/llspv/llspv/internal/pass/handles"
 	"github.com/llspv/llspv/internal/pass/inline"
 	"github.com/llspv/llspv/internal/pass/legalize"
+	"github.com/llspv/llspv/internal/pass/libc"
 	"github.com/llspv/llspv/internal/pass/logical"
 	"github.com/llspv/llspv/internal/pass/mem2reg"
 	"github.com/llspv/llspv/internal/pass/pointee"
@@ -24,9 +25,14 @@ var passes = [...]pass{
 	{name: readPass, body: readBody},
 	{name: "verify", body: verifyBody},
 	{name: "constants", legalize: &legalize.Constants},
+	{name: "assembly", legalize: &legalize.Assembly},
 	// From here on, bodies are valid and have no unreachable blocks or constant expressions.
 
 	{name: "handles", when: hasBareHandles, module: typeHandles},
+	{name: "amdhsa", when: isForAMD, module: followAMD},
+	{name: "registers", when: hasRegisters, module: keepInRegisters},
+	{name: "devirtualize", when: devirtualizes, module: devirtualizeCalls},
+	{name: "libc", when: callsLibc, body: expandLibc},
 	{name: "relocate", when: needsRelocation, module: func(c *compilation, w *worker) { w.legalizer.Relocate() }},
 	{name: "globals", when: waitsForBodies, module: legalizeGlobals},
 
@@ -49,6 +55,8 @@ var passes = [...]pass{
 	{name: "integers", legalize: &legalize.Integers},
 	{name: "forms", legalize: &legalize.Forms},
 	// Every type and operation is one that the target has.
+
+	{name: "scopes", when: writesDebug200, body: flattenScopes},
 
 	{name: "pointee-evidence", when: isPhysical, types: true, function: summarizePointees},
 	{name: "pointee", when: isPhysical, types: true, module: func(c *compilation, w *worker) { pointee.Solve(w.Interner, c.summaries) }},
@@ -100,8 +108,10 @@ func isLogical(c *compilation) bool       { return c.t.IsLogical() }
 func isVulkan(c *compilation) bool        { return c.t.IsVulkan() }
 func hasBareHandles(c *compilation) bool  { return c.handles != nil }
 func needsRelocation(c *compilation) bool { return c.relocates }
-func waitsForBodies(c *compilation) bool  { return hasBareHandles(c) || needsRelocation(c) }
-func streams(c *compilation) bool         { return isPhysical(c) && !waitsForBodies(c) }
+func waitsForBodies(c *compilation) bool {
+	return hasBareHandles(c) || needsRelocation(c) || isForAMD(c)
+}
+func streams(c *compilation) bool { return isPhysical(c) && !waitsForBodies(c) }
 
 // plan picks the passes that the module needs.
 func (c *compilation) plan() []*pass {
@@ -109,6 +119,7 @@ func (c *compilation) plan() []*pass {
 		c.handles, c.relocates = handles.Find(c.crew[0].Interner, c.legal.Builtins), legalize.NeedsRelocation(c.m)
 		c.summaries = make([]pointee.Summary, len(c.m.Funcs))
 	}
+	c.libc = libc.Find(c.m)
 	planned := make([]*pass, 0, len(passes))
 	for i := range passes {
 		if p := &passes[i]; p.when == nil || p.when(c) {

@@ -23,6 +23,7 @@ import (
 	"github.com/llspv/llspv/internal/llvm/llparse"
 	"github.com/llspv/llspv/internal/pass/handles"
 	"github.com/llspv/llspv/internal/pass/legalize"
+	"github.com/llspv/llspv/internal/pass/libc"
 	"github.com/llspv/llspv/internal/pass/link"
 	"github.com/llspv/llspv/internal/pass/pointee"
 	"github.com/llspv/llspv/internal/spirv"
@@ -68,9 +69,12 @@ type compilation struct {
 	legal     *legalize.Shared
 	handles   *handles.Pass
 	relocates bool
-	summaries []pointee.Summary
-	out       *emit.Module
-	binary    spirv.Binary
+	libc      libc.Calls
+	// hasFunctionPointers is known from an earlier try.
+	hasFunctionPointers bool
+	summaries           []pointee.Summary
+	out                 *emit.Module
+	binary              spirv.Binary
 }
 
 // worker is what one goroutine owns.
@@ -90,6 +94,15 @@ type worker struct {
 // Compile turns LLVM IR, text or bitcode, into SPIR-V. The input must not change during the call.
 func Compile(ctx context.Context, input []byte, opts *Options) (spirv.Binary, *diag.Error) {
 	c := compilation{Options: opts}
+	binary, err := c.single(ctx, input)
+	if err != nil && c.needsDevirtualizing() {
+		c = compilation{Options: opts, hasFunctionPointers: true}
+		return c.single(ctx, input)
+	}
+	return binary, err
+}
+
+func (c *compilation) single(ctx context.Context, input []byte) (spirv.Binary, *diag.Error) {
 	return c.outcome(func() {
 		diag.Limit(0, "the size of the input in bytes", uint64(len(input)), ir.MaxInput)
 		c.start(ctx, len(input), textSize(input))

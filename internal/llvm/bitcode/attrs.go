@@ -18,6 +18,12 @@ type attrGroup struct {
 
 const functionSlot = math.MaxUint32
 
+// attrUse is a variable's list.
+type attrUse struct {
+	variable *ir.Global
+	list     uint64
+}
+
 // resolveAttributes comes last, as attributes name types and may be written before them.
 func (p *parser) resolveAttributes(s *skeleton) {
 	groups := map[uint64]*attrGroup{}
@@ -33,6 +39,11 @@ func (p *parser) resolveAttributes(s *skeleton) {
 			}
 		}
 		p.attrLists = append(p.attrLists, list)
+	}
+	for _, use := range s.attributed {
+		for _, group := range p.attrList(use.list) {
+			use.variable.VariableAttrs = &group.Attrs
+		}
 	}
 }
 
@@ -78,7 +89,7 @@ const (
 )
 
 var flagsByKey = [...]ir.AttrFlags{2: ir.AlwaysInline, 3: ir.ByVal, 9: ir.NoAlias, 10: ir.NoBuiltin, 11: ir.NoCapture,
-	14: ir.NoInline, 18: ir.NoUnwind, 20: ir.ReadNone, 21: ir.ReadOnly, 24: ir.SignExt, 29: ir.StructRet, 34: ir.ZeroExt,
+	14: ir.NoInline, 17: ir.NoReturn, 18: ir.NoUnwind, 20: ir.ReadNone, 21: ir.ReadOnly, 24: ir.SignExt, 29: ir.StructRet, 34: ir.ZeroExt,
 	37: ir.OptNone, 43: ir.Convergent, 61: ir.WillReturn, 69: ir.ByRef, 77: ir.ElementType}
 
 func (p *parser) attrGroup() *attrGroup {

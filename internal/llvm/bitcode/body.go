@@ -24,6 +24,7 @@ type function struct {
 	args       []ir.Value
 	at         int // the next operand of the record
 	call       upgrade.Call
+	unwinding  upgrade.Unwinding
 	attached   ir.Attachments
 }
 
@@ -54,6 +55,7 @@ func (p *parser) body(f *ir.Func) {
 			return p.locals[n]
 		})
 	}
+	p.unwinding.Finish(f)
 }
 
 func (p *parser) bodyBlock(b block) {
@@ -209,6 +211,7 @@ func (p *parser) addInstruction() {
 		}
 		if !kept {
 			p.numbered = append(p.numbered, 0)
+			p.endUnwinding(&in)
 			return
 		}
 	}
@@ -219,6 +222,7 @@ func (p *parser) addInstruction() {
 	} else if in.Op.IsTerminator() {
 		p.ends = append(p.ends, len(p.list))
 	}
+	p.endUnwinding(&in)
 	if v%4096 == 0 {
 		p.x.Poll()
 	}

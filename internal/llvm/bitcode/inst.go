@@ -35,8 +35,7 @@ const (
 	instAtomicRMW      = 59
 )
 
-var refusedInstructions = [...]string{13: "invoke", 23: "va_arg", 31: "indirectbr", 39: "resume", 47: "landingpad",
-	48: "cleanupret", 49: "catchret", 50: "catchpad", 51: "cleanuppad", 52: "catchswitch", 57: "callbr"}
+var refusedInstructions = [...]string{23: "va_arg", 31: "indirectbr", 57: "callbr"}
 
 // instruction reads the record into in and p.args.
 func (p *parser) instruction(in *ir.Inst) {
@@ -85,6 +84,9 @@ func (p *parser) instruction(in *ir.Inst) {
 	case instAlloca, instLoad, instLoadAtomic, instStore, instStoreAtomic, instFence, instCmpXchg, instAtomicRMW:
 		p.memory(in)
 	default:
+		if p.unwindingInstruction(in) {
+			return
+		}
 		if p.code < uint64(len(refusedInstructions)) && refusedInstructions[p.code] != "" {
 			upgrade.RefuseInstruction(in.Pos, refusedInstructions[p.code])
 		}
@@ -297,6 +299,11 @@ func (p *parser) callOperands(in *ir.Inst) {
 	if bits&callHasFastMath != 0 {
 		in.Flags = fastMath(p.next())
 	}
+	p.callee(in, attrs, bits>>1)
+}
+
+// callee reads what a call and an invoke have in common, from the function's type on.
+func (p *parser) callee(in *ir.Inst, attrs attrList, convention uint64) {
 	signature := p.funcType(p.next())
 	info := p.x.Info(signature)
 	in.Op, in.Type = ir.Call, info.Elem
@@ -314,7 +321,7 @@ func (p *parser) callOperands(in *ir.Inst) {
 	}
 	if upgrade.NeedsSite(p.x, p.args[0], signature) {
 		p.call.Site = new(ir.CallSite)
-		if c := bits >> 1 & 0x3FF; c == uint64(ir.SPIRFunc) || c == uint64(ir.SPIRKernel) {
+		if c := convention & 0x3FF; c == uint64(ir.SPIRFunc) || c == uint64(ir.SPIRKernel) {
 			p.call.Site.Convention = ir.Convention(c)
 		}
 	}

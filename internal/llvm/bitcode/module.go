@@ -145,9 +145,10 @@ func (p *parser) unknown(what string, code uint64) {
 type skeleton struct {
 	sections []string
 
-	groups map[uint64][]uint64
-	lists  [][]uint64
-	inits  []initializer
+	groups     map[uint64][]uint64
+	lists      [][]uint64
+	inits      []initializer
+	attributed []attrUse
 
 	// withBody counts the functions that have their body, or need none.
 	withBody int
@@ -305,6 +306,9 @@ func (p *parser) variable(s *skeleton) {
 		g.Section = s.sections[section]
 	}
 	p.x.Globals = append(p.x.Globals, g)
+	if list := p.optional(14); list != 0 {
+		s.attributed = append(s.attributed, attrUse{g, list})
+	}
 	if p.op(4) != 0 {
 		s.inits = append(s.inits, initializer{g, p.op(4) - 1})
 	}

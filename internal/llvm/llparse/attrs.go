@@ -127,7 +127,7 @@ func startsValue(p *parser, word string) bool {
 func endsFunctionAttributes(p *parser, word string) bool {
 	switch word {
 	case "section", "partition", "comdat", "gc", "prefix", "prologue", "personality", "addrspace", "unnamed_addr",
-		"local_unnamed_addr", "define", "declare", "attributes", "tail", "call":
+		"local_unnamed_addr", "define", "declare", "attributes", "tail", "call", "to":
 		return true
 	}
 	return opcode(word) != 0 || p.byteAt(p.pos+len(word)) == ':' || p.onNewLine() && flagNamed(word) == 0 && word != "memory"

@@ -19,6 +19,10 @@ type locals struct {
 	blocks     []blockUse
 	attached   ir.Attachments
 	call       upgrade.Call
+	unwinding  upgrade.Unwinding
+	// normal is where the invoke that is being read goes on.
+	normal        ir.Value
+	isCatchSwitch bool
 }
 
 type forwardUse struct {
@@ -42,6 +46,7 @@ func (p *parser) body(f *ir.Func) {
 	p.f, p.dense, p.nextNumber = f, uint64(place.end-place.start+len(place.params)), 0
 	p.byNumber, p.forward, p.blocks = p.byNumber[:0], p.forward[:0], p.blocks[:0]
 	p.byName.clear()
+	p.unwinding, p.normal, p.isCatchSwitch = upgrade.Unwinding{}, 0, false
 	for i, param := range place.params {
 		p.define(param.name, param.named, param.pos, f.Params[i])
 	}
@@ -66,6 +71,7 @@ func (p *parser) body(f *ir.Func) {
 	if len(p.forward) > 0 {
 		f.ResolveForward(func(n uint32) ir.Value { return p.forward[n].value })
 	}
+	p.unwinding.Finish(f)
 }
 
 func (p *parser) lookup(n name) ir.Value {
@@ -218,7 +224,7 @@ func (p *parser) statement() bool {
 		p.trailer(&in)
 	}
 	if in.Op == ir.Call && !p.call.Finish(p.x, p.f, &in, &p.values) {
-		return false
+		return p.endUnwinding(&in)
 	}
 	if in.Align == 0 && in.Op.IsMemory() {
 		in.Align = p.defaultAlign(&in)
@@ -230,7 +236,7 @@ func (p *parser) statement() bool {
 	} else if c == '%' {
 		diag.Fail(in.Pos, "this instruction has no result to name")
 	}
-	return in.Op.IsTerminator()
+	return in.Op.IsTerminator() || p.endUnwinding(&in)
 }
 
 func (p *parser) defaultAlign(in *ir.Inst) ir.Align {

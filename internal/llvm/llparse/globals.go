@@ -107,8 +107,8 @@ func (p *parser) global() {
 		}
 	}
 	if p.peek() == '#' || p.peek() == '"' {
-		attrs := new(ir.Attrs)
-		p.functionAttributes(attrs, func(uint64) {})
+		g.VariableAttrs = new(ir.Attrs)
+		p.functionAttributes(g.VariableAttrs, func(group uint64) { p.groupUses = append(p.groupUses, groupUse{g.VariableAttrs, group}) })
 	}
 }
 

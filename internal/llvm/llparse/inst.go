@@ -20,11 +20,13 @@ func (p *parser) instruction(in *ir.Inst) {
 			if p.peekWord() != word {
 				p.expected("'call'")
 			}
-		case "invoke", "landingpad", "resume", "catchswitch", "catchpad", "catchret", "cleanuppad", "cleanupret",
-			"indirectbr", "callbr", "va_arg":
+		case "indirectbr", "callbr", "va_arg":
 			upgrade.RefuseInstruction(in.Pos, word)
 		default:
-			p.expected("an instruction")
+			if !p.unwindingInstruction(in, word) {
+				p.expected("an instruction")
+			}
+			return
 		}
 	}
 	p.skip(word)

@@ -6,6 +6,7 @@ package upgrade
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
@@ -85,13 +86,7 @@ func Shuffle(x *ir.Interner, source ir.Type, mask ir.Value, operands []ir.Value)
 }
 
 // RefuseInstruction raises the error for an instruction that nothing in SPIR-V can stand for.
-func RefuseInstruction(pos diag.Pos, name string) {
-	err := diag.New(diag.Unsupported, pos, "%s has no form in SPIR-V", name)
-	if name != "indirectbr" && name != "callbr" && name != "va_arg" {
-		err.WithHint("SPIR-V has no exceptions; build with -fno-exceptions")
-	}
-	err.Raise()
-}
+func RefuseInstruction(pos diag.Pos, name string) { diag.Refuse(pos, "%s has no form in SPIR-V", name) }
 
 // Call gathers what a call site says beside its operands.
 type Call struct {
@@ -111,7 +106,8 @@ func NeedsSite(x *ir.Interner, callee ir.Value, signature ir.Type) bool {
 	if callee == 0 { // an undeclared intrinsic
 		return false
 	}
-	return x.FuncOf(callee) == nil || x.Info(signature).Variadic
+	f := x.FuncOf(callee)
+	return f == nil || x.Info(signature).Variadic || strings.HasPrefix(f.Name, abi.AccurateMathPrefix)
 }
 
 // Argument notes the attributes of the argument at index i.

@@ -18,8 +18,10 @@ func (l Lowerer) Decorate(v ir.Value, d spirv.Decoration, operands ...ir.Meta) {
 // Annotation is the decorations that the string at text asks for. It can spell them as items, {key} or
 // {key:operand,...}, where a key is a decoration's number or one of the names of Intel's FPGA compiler.
 // Any other text, and each item that the target has no decoration for, is kept as UserSemantic.
-func Annotation(x *ir.Interner, t *target.Target, text ir.Value) (decorations ir.Attachments) {
-	rest, ok := x.CString(text)
+//
+// operands are those of LLVM's annotations from the text on: the text, a file, a line, and a struct of arguments.
+func Annotation(x *ir.Interner, t *target.Target, operands []ir.Value) (decorations ir.Attachments) {
+	rest, ok := x.CString(operands[0])
 	var kept strings.Builder
 	for ok && strings.HasPrefix(rest, "{") && strings.Contains(rest, "}") {
 		item, after, _ := strings.Cut(rest[1:], "}")
@@ -31,9 +33,36 @@ func Annotation(x *ir.Interner, t *target.Target, text ir.Value) (decorations ir
 	}
 	kept.WriteString(rest)
 	if kept.Len() > 0 {
+		if len(operands) > 3 {
+			kept.WriteString(spelledArguments(x, operands[3]))
+		}
 		decorations = append(decorations, abi.Decoration(x, spirv.DecorationUserSemantic, x.MetaString(kept.String())))
 	}
 	return decorations
+}
+
+// spelledArguments is the numbers and strings in the struct at address, as ": first, second".
+func spelledArguments(x *ir.Interner, address ir.Value) string {
+	g := x.GlobalOf(x.Base(address))
+	if g == nil || g.Init == 0 || x.Kind(g.Type) != ir.KindStruct {
+		return ""
+	}
+	var spelled []string
+	for i := range x.Info(g.Type).Count() {
+		argument := x.Element(g.Init, i)
+		if text, ok := x.CString(argument); ok {
+			spelled = append(spelled, text)
+		} else if n, ok := x.Signed(argument); ok {
+			if x.Const(argument).Type == ir.I1 {
+				n = -n
+			}
+			spelled = append(spelled, strconv.FormatInt(n, 10))
+		}
+	}
+	if len(spelled) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(spelled, ", ")
 }
 
 // fpgaItems are whole items, or keys that end in a colon and have operands.

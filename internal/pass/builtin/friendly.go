@@ -195,6 +195,9 @@ func (c *call) asIR(op spirv.Op) (ir.Value, bool) {
 		return c.extractBits(op, ir.LShr), true
 	case op.IsIntegerDot() && !c.T.Has(spirv.CapDotProduct):
 		return c.dotWithout(op)
+	case op == spirv.OpCooperativeMatrixLengthKHR && fits("i:h") && c.result != ir.I32 && c.isHandle(0, "CooperativeMatrixKHR"):
+		// Intel's driver takes the result for 64 bits whatever its type, and so fails on a plain widening.
+		return c.Fit(c.Fit(c.Do(op, ir.I32, c.args...), ir.I16), c.result), true
 	case op == spirv.OpCopyObject && fits("T:T"):
 		return c.args[0], true
 	case op == spirv.OpUndef && fits("T:") && c.result != ir.Void:

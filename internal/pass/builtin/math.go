@@ -31,14 +31,6 @@ func math(name string) recipe {
 	return recipe{"?:?.", func(c *call) ir.Value { return c.openCL(byType(c, 0, float, signed, unsigned)) }}
 }
 
-// libm is the float functions under their plain names, as front ends other than clang call them.
-func libm(name string) recipe {
-	if info := spirv.OpenCLStd.Lookup(name); info != nil && info.Op.IsMath() {
-		return recipe{"?:F.", func(c *call) ir.Value { return c.openCL(info.Op) }}
-	}
-	return recipe{}
-}
-
 func (c *call) dotBuiltin() ir.Value {
 	switch {
 	case !c.isFloat(0):

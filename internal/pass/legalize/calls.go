@@ -15,7 +15,10 @@ func (l *Legalizer) calls(f *ir.Func) {
 		var result ir.Value
 		switch {
 		case in.Op == ir.Call:
-			result = l.call(in, args)
+			result = l.familyCall(v, in.Type, args)
+			if result == 0 {
+				result = l.call(in, args)
+			}
 		case in.Op == ir.Load && len(l.variables) > 0:
 			result = l.loadOfBuiltIn(in.Type, args[0])
 		}

@@ -54,7 +54,7 @@ func (l *Legalizer) hint(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 	case ir.Launder, ir.Strip, ir.Copy, ir.ThreadLocal, ir.Annotation:
 		return args[0]
 	case ir.PtrAnnotation, ir.VarAnnotation:
-		l.annotate(args[0], args[1])
+		l.annotate(args[0], args[1:])
 		return args[0]
 	case ir.IsConstant, ir.AllowCheck:
 		return l.Bool(id == ir.AllowCheck || args[0].IsConst() && l.GlobalOf(args[0]) == nil)
@@ -85,8 +85,11 @@ func (l *Legalizer) hint(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 	return 0
 }
 
-func (l *Legalizer) annotate(pointer, text ir.Value) {
-	decorations := builtin.Annotation(l.Interner, l.T, l.Underlying(text))
+func (l *Legalizer) annotate(pointer ir.Value, operands []ir.Value) {
+	for i, operand := range operands {
+		operands[i] = l.Underlying(operand)
+	}
+	decorations := builtin.Annotation(l.Interner, l.T, operands)
 	if object := l.Underlying(pointer); l.Def(object, ir.Alloca) != nil {
 		l.F.Attach(object, decorations...)
 	} else if pointer.IsLocal() {

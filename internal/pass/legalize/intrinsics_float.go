@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/llspv/llspv/internal/base/diag"
@@ -40,7 +41,7 @@ func (l *Legalizer) floatIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) 
 	if id == ir.FMA && l.T.Has(spirv.CapFMAKHR) {
 		return l.Apply(spirv.OpFmaKHR, t, args...)
 	}
-	if op := floatForms[id].For(l.T.Environment); op != 0 {
+	if op := cmp.Or(l.nativeForm(id, t), floatForms[id].For(l.T.Environment)); op != 0 {
 		return l.Apply(op, t, args...)
 	}
 	if id == ir.FMulAdd {

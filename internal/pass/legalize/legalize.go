@@ -22,6 +22,7 @@ type Pass struct {
 // The passes. Package pipeline has their order.
 var (
 	Constants  = Pass{inConstants, (*Legalizer).constants}
+	Assembly   = Pass{inAssembly, (*Legalizer).assembly}
 	Freezes    = Pass{inFreeze, (*Legalizer).freezes}
 	Calls      = Pass{inCalls, (*Legalizer).calls}
 	Intrinsics = Pass{inIntrinsics, (*Legalizer).intrinsics}
@@ -40,6 +41,7 @@ type troubles uint16
 
 const (
 	inConstants troubles = 1 << iota
+	inAssembly
 	inFreeze
 	inCalls
 	inIntrinsics
@@ -144,6 +146,9 @@ func (l *Legalizer) survey(f *ir.Func, in *ir.Inst, args []ir.Value) troubles {
 	case ir.Call:
 		if callee := l.FuncOf(args[0]); callee == nil || !callee.Defined || callee.Type != in.Elem() || callee.Variadic {
 			found |= inCalls
+			if callee == nil {
+				found |= inAssembly
+			}
 		}
 	case ir.CallIntrinsic, ir.Converge:
 		found |= inIntrinsics

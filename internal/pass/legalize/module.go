@@ -50,10 +50,13 @@ func Prepare(x *ir.Interner, t *target.Target) *Shared {
 		if g.ThreadLocal && !t.FromHLSL() {
 			diag.Refuse(g.Pos, "%s is thread-local, which has no form in a kernel", g.Spelled())
 		}
-		return isReserved(g)
+		return isReserved(g) && !(t.AMD && abi.IsAMDRecord(g.Name))
 	})
 	return s
 }
+
+// IsBuiltin reports whether f is a declaration that stands for a builtin.
+func (s *Shared) IsBuiltin(f *ir.Func) bool { return s.builtinOf[f] != nil }
 
 func isReserved(g *ir.Global) bool { return strings.HasPrefix(g.Name, "llvm.") }
 
@@ -85,7 +88,7 @@ func markUsed(x *ir.Interner, list *ir.Global) {
 func annotateGlobals(x *ir.Interner, t *target.Target, list *ir.Global) {
 	for fields := range entries(x, list) {
 		if g := x.GlobalOf(x.Base(fields[0])); g != nil {
-			g.Attached = append(g.Attached, builtin.Annotation(x, t, fields[1])...)
+			g.Attached = append(g.Attached, builtin.Annotation(x, t, fields[1:])...)
 		}
 	}
 }

@@ -66,7 +66,7 @@ type stray struct {
 // and the pointers that mix them with the stack become generic.
 func (l *Legalizer) Relocate() {
 	r := relocation{Legalizer: l, types: map[ir.Type]ir.Type{}, old: map[ir.Value]stray{}}
-	r.classes = unify.Analyze(l.Interner, unify.Options{Memory: true, Builtin: func(f *ir.Func) bool { return l.builtinOf[f] != nil }})
+	r.classes = unify.Analyze(l.Interner, unify.Options{Memory: true, Builtin: l.IsBuiltin})
 	r.findSources()
 	r.held = l.Pointer(r.spaceOf(r.classes.Memory()))
 

@@ -29,7 +29,7 @@ func (w *Writer) BeginFunction(f *ir.Func, id spirv.ID) {
 	}
 	if w.kindOf(ref) == ir.DISubprogram {
 		w.current.subprogram = ref
-		if w.set != spirv.ShaderDebugInfo {
+		if !w.set.IsNonSemantic() {
 			w.setLine(ir.Loc{Scope: ref, Line: uint32(literal(w.m.Node(ref).Int(ir.FieldLine)))})
 		}
 	}
@@ -138,7 +138,7 @@ func (w *Writer) setLine(loc ir.Loc) {
 		return
 	}
 	w.line, w.column, w.lineFile = line, column, f
-	if w.set != spirv.ShaderDebugInfo {
+	if !w.set.IsNonSemantic() {
 		w.out.Emit(spirv.OpLine, f.path, line, column)
 		return
 	}
@@ -155,7 +155,7 @@ func (w *Writer) endLine() {
 		return
 	}
 	w.line = 0
-	if w.set == spirv.ShaderDebugInfo {
+	if w.set.IsNonSemantic() {
 		w.emit(spirv.DebugNoLine)
 	} else {
 		w.out.Emit(spirv.OpNoLine)

@@ -8,6 +8,7 @@
 //
 // NonSemantic.Shader.DebugInfo.100 and OpenCL.DebugInfo.100 come from the same walk. They
 // number their instructions alike, and differ mainly in whether a number is a constant or a literal.
+// NonSemantic.Shader.DebugInfo.200 is the first with a few more operands.
 //
 // Nothing has verified the metadata, so every reference is checked for its kind where it is
 // followed, and one of the wrong kind counts as absent.
@@ -55,6 +56,8 @@ func New(m *ir.Module, t *target.Target) *Info {
 		return info
 	case t.Debug == target.DebugOpenCL && t.IsOpenCL():
 		info.set = spirv.OpenCLDebugInfo
+	case t.Debug == target.DebugNonSemantic200 && t.IsOpenCL():
+		info.set = spirv.ShaderDebugInfo200
 	case t.Allows(spirv.KHR_non_semantic_info):
 		info.set = spirv.ShaderDebugInfo
 	default:
@@ -71,6 +74,8 @@ func (info *Info) HasVariables() bool { return info.set != spirv.Core }
 func (info *Info) AlwaysHasLong() bool { return info.target.IsOpenCL() && info.target.Bits == 64 }
 
 func (info *Info) isOpenCL() bool { return info.set == spirv.OpenCLDebugInfo }
+
+func (info *Info) is200() bool { return info.set == spirv.ShaderDebugInfo200 }
 
 func (info *Info) kindOf(ref ir.Meta) ir.NodeKind { return info.m.Node(ref).Kind }
 

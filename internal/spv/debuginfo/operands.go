@@ -101,6 +101,7 @@ const (
 	flagEnumClass       = 0x4000
 	flagPassByValue     = 0x8000
 	flagPassByReference = 0x10000
+	flagBitField        = 0x40000 // only in NonSemantic.Shader.DebugInfo.200
 )
 
 var flagForms = [...]struct {

@@ -2,6 +2,8 @@ package debuginfo
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -101,6 +103,9 @@ func (d *definer) member(ref ir.Meta, n *ir.Node) {
 	} else if flags&flagPublic == 0 {
 		flags |= flagPublic
 	}
+	if d.is200() && n.Int(ir.FieldFlags)&ir.DIBitField != 0 {
+		flags |= flagBitField
+	}
 	size := cmp.Or(n.Int(ir.FieldSize), d.sizeOf(base))
 	// The validator checks the non-semantic DebugTypeInheritance by the other set's operands, and so
 	// passes none. There a base class is a member without a name, whose own members a debugger looks into.
@@ -166,5 +171,28 @@ func (d *definer) wrapper(t task, n *ir.Node, under core) {
 		}
 		d.result(spirv.DebugTypeMember, memberID, member...)
 		d.result(spirv.DebugTypeComposite, id, append(words, memberID)...)
+	})
+}
+
+// arrayAsRecord is for NonSemantic.Shader.DebugInfo.200, where no DebugTypeArray can have a length: the validator takes
+// only a constant for it, and drivers crash on all but a DebugTypeSubrange. A short array is a struct of its elements.
+// A long one is a struct of its size, around an array without a length.
+func (d *definer) arrayAsRecord(n *ir.Node) {
+	const maxElements = 16
+	element, size := d.typeIn(n, ir.FieldBaseType), n.Int(ir.FieldSize)
+	each := d.sizeOf(n.Ref(ir.FieldBaseType))
+	words := slices.Clone(d.compositeOperands(n, structTag, size, 0))
+	d.writeQualified(0, func(id spirv.ID) {
+		member := func(name string, t spirv.ID, offset, size uint64) {
+			words = append(words, d.emit(spirv.DebugTypeMember, d.memberOperands(n, d.text(name), t, 0, offset, size, flagPublic)...))
+		}
+		if each == 0 || size == 0 || size/each > maxElements {
+			member("elements", d.emit(spirv.DebugTypeArray, element), 0, size)
+		} else {
+			for i := range size / each {
+				member("["+strconv.FormatUint(i, 10)+"]", element, i*each, each)
+			}
+		}
+		d.result(spirv.DebugTypeComposite, id, words...)
 	})
 }

@@ -46,8 +46,16 @@ func (d *definer) lexicalBlock(n *ir.Node) {
 	source, line, column := d.place(n)
 	parent := d.parent(n, strong)
 	if isNamespace(n) {
-		d.write(spirv.DebugLexicalBlock, source, line, column, parent, d.textOf(n, ir.FieldName))
+		words := []spirv.Word{source, line, column, parent, d.textOf(n, ir.FieldName)}
+		if d.is200() {
+			words = append(words, d.out.Declare(spirv.OpConstantFalse, d.out.Declare(spirv.OpTypeBool, 0))) // not inline
+		}
+		d.write(spirv.DebugLexicalBlock, words...)
 		return
+	}
+	// Intel's driver takes the id of the column for the column, and LLVM takes no column without a line.
+	if n.Int(ir.FieldLine) == 0 && d.set.IsNonSemantic() && d.target.IsOpenCL() {
+		source, line = d.source(n, 1, 0), d.number(1)
 	}
 	// The validator does not take a DebugLexicalBlockDiscriminator for a scope, so it stands beside one.
 	if d.write(spirv.DebugLexicalBlock, source, line, column, parent) && n.Int(ir.FieldDiscriminator) != 0 {

@@ -95,7 +95,11 @@ func (d *definer) place(n *ir.Node) (source, line, column spirv.Word) {
 
 func (d *definer) sourceWithText(ref ir.Meta) {
 	part, rest := cutText(d.sourceText(d.m.Node(ref)))
-	d.write(spirv.DebugSource, d.file(ref).path, d.out.String(part))
+	words := []spirv.Word{d.file(ref).path}
+	if d.is200() {
+		words = append(words, d.none(), d.none()) // no checksum
+	}
+	d.write(spirv.DebugSource, append(words, d.out.String(part))...)
 	for rest != "" {
 		part, rest = cutText(rest)
 		d.emit(spirv.DebugSourceContinued, d.out.String(part))

@@ -276,6 +276,10 @@ func (d *definer) array(n *ir.Node) {
 		d.write(spirv.DebugTypeVector, d.typeOf(element), d.number(lanes))
 		return
 	}
+	if d.is200() {
+		d.arrayAsRecord(n)
+		return
+	}
 	words := append(d.operands[:0], d.typeIn(n, ir.FieldBaseType))
 	for i := range min(max(ranges.Len(), 1), maxList) {
 		count := d.size(d.count(ranges.At(i)))
@@ -283,6 +287,7 @@ func (d *definer) array(n *ir.Node) {
 		if d.isOpenCL() && (count == d.constant(0) || uint32(d.count(ranges.At(i))) == 0) {
 			count = d.constant(1)
 		}
+
 		words = append(words, count)
 	}
 	d.operands = words

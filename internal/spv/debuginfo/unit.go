@@ -128,10 +128,14 @@ func (d *definer) entity(ref ir.Meta) (task, bool) {
 
 func (d *definer) compileUnit(n *ir.Node) {
 	version := uint64(100)
-	if d.isOpenCL() {
+	if d.isOpenCL() || d.is200() {
 		version = 1 << 16
 	}
-	d.write(spirv.DebugCompilationUnit, d.number(version), d.number(d.dwarfVersion()), d.source(n, 0, 0), d.number(d.languageOf(n)))
+	words := []spirv.Word{d.number(version), d.number(d.dwarfVersion()), d.source(n, 0, 0), d.number(d.languageOf(n))}
+	if d.is200() {
+		words = append(words, d.textOf(n, ir.FieldProducer))
+	}
+	d.write(spirv.DebugCompilationUnit, words...)
 }
 
 func (d *definer) dwarfVersion() uint64 {

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/abi"
@@ -13,6 +14,7 @@ const (
 	auxFunctionMetadata spirv.Op = spirv.Op(spirv.AuxData)<<16 | iota
 	auxFunctionAttribute
 	auxVariableMetadata
+	auxVariableAttribute
 )
 
 // auxData keeps attributes and metadata that SPIR-V has no place for. It names functions, so it must come after them.
@@ -28,7 +30,7 @@ func (e *emitter) auxData() []*spirv.Chunk {
 				e.kernelArgString(f, "kernel_arg_type_qual")
 			}
 			if id := e.globalIDs[f.Global]; id != 0 && e.t.AuxData {
-				e.auxAttributes(id, &f.Attrs)
+				e.auxAttributes(auxFunctionAttribute, id, &f.Attrs)
 				e.auxMetadata(auxFunctionMetadata, id, f.Attached)
 			}
 		})
@@ -36,7 +38,12 @@ func (e *emitter) auxData() []*spirv.Chunk {
 	for _, g := range e.Globals {
 		if id := e.globalIDs[g]; id != 0 && e.t.AuxData {
 			e.Pos = g.Pos
-			e.blaming(func() { e.auxMetadata(auxVariableMetadata, id, g.Attached) })
+			e.blaming(func() {
+				if g.VariableAttrs != nil {
+					e.auxAttributes(auxVariableAttribute, id, g.VariableAttrs)
+				}
+				e.auxMetadata(auxVariableMetadata, id, g.Attached)
+			})
 		}
 	}
 	return []*spirv.Chunk{e.w.Finish()}
@@ -58,11 +65,11 @@ func (e *emitter) kernelArgString(f *ir.Func, kind string) {
 	e.w.Keep(e.w.String(text.String()))
 }
 
-func (e *emitter) auxAttributes(id spirv.ID, attrs *ir.Attrs) {
+func (e *emitter) auxAttributes(op spirv.Op, id spirv.ID, attrs *ir.Attrs) {
 	void := e.typeID(ir.Void)
 	for bit, name := range &ir.AttrNames {
 		if flag := ir.AttrFlags(1) << bit; attrs.Has(flag) && flag&ir.OfFunctions != 0 {
-			e.w.Value(auxFunctionAttribute, void, id, e.w.String(name))
+			e.w.Value(op, void, id, e.w.String(name))
 		}
 	}
 	for _, attr := range attrs.Strings {
@@ -70,35 +77,45 @@ func (e *emitter) auxAttributes(id spirv.ID, attrs *ir.Attrs) {
 		if attr.Value != "" {
 			operands = append(operands, e.w.String(attr.Value))
 		}
-		e.w.Value(auxFunctionAttribute, void, operands...)
+		e.w.Value(op, void, operands...)
 	}
 }
 
-// auxMetadata keeps the attachments that are lists of strings and numbers.
+// auxMetadata keeps the attachments that are lists of strings and constants. The set has no form for a list in a list.
 func (e *emitter) auxMetadata(op spirv.Op, id spirv.ID, attached ir.Attachments) {
 	for _, a := range attached {
-		if n := e.Node(a.Node); e.isFlat(n) && !strings.HasPrefix(a.Kind, abi.TypePrefix) {
-			operands := []spirv.ID{id, e.w.String(a.Kind)}
-			for ref := range n.Elements {
-				if ref.IsString() {
-					operands = append(operands, e.w.String(e.Text(ref)))
-				} else {
-					operands = append(operands, e.constant(ref.Const()))
-				}
-			}
-			e.w.Value(op, e.typeID(ir.Void), operands...)
+		n := e.Node(a.Node)
+		if n.Kind != ir.Tuple || a.Kind == abi.Decorations || a.Kind == abi.ParameterDecorations {
+			continue
+		}
+		var values []spirv.ID
+		for ref := range n.Elements {
+			values = append(values, e.auxValue(ref))
+		}
+		if !slices.Contains(values, 0) {
+			e.w.Value(op, e.typeID(ir.Void), append([]spirv.ID{id, e.w.String(a.Kind)}, values...)...)
 		}
 	}
 }
 
-func (e *emitter) isFlat(n *ir.Node) bool {
-	for ref := range n.Elements {
-		if ref.IsString() {
-			continue
-		}
-		if c := ref.Const(); c == 0 || e.Const(c).Holds&^ir.HoldsUndef != 0 || e.Info(e.Const(c).Type).Traits&^(ir.HasBool|ir.HasLongVector) != 0 {
-			return false
-		}
+// auxValue is zero for what the module cannot name.
+func (e *emitter) auxValue(ref ir.Meta) spirv.ID {
+	c := ref.Const()
+	switch {
+	case ref.IsString():
+		return e.w.String(e.Text(ref))
+	case c == 0:
+		return 0
+	case e.GlobalOf(e.Base(c)) != nil:
+		return e.globalIDs[e.GlobalOf(e.Base(c))]
+	case e.Const(c).Holds&^ir.HoldsUndef != 0:
+		return 0
 	}
-	return n.Kind == ir.Tuple
+	switch t := e.Const(c).Type; {
+	case e.Info(t).Traits&^(ir.HasBool|ir.HasLongVector) == 0, t == ir.Ptr, e.Kind(t) == ir.KindInt && e.t.HasInt(e.Bits(t)):
+		return e.constant(c)
+	case e.Const(c).Kind == ir.ConstInt:
+		return e.constant(e.Int(ir.I64, int64(e.Const(c).Bits)))
+	}
+	return 0
 }

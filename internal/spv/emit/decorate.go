@@ -95,6 +95,8 @@ func (e *emitter) decorateAttached(on decorated, attached ir.Attachments) {
 		switch {
 		case a.Kind == abi.Decorations:
 			e.decorateListed(on, a.Node)
+		case ir.IsAtomicHint(a.Kind) && e.t.AMD && e.offers(spirv.DecorationUserSemantic):
+			e.w.DecorateIn(on.draft, on.id, spirv.DecorationUserSemantic, spirv.AppendString(nil, a.Kind)...)
 		case a.Kind == "io_pipe_id" && e.offers(spirv.DecorationIOPipeStorageALTERA):
 			e.w.DecorateIn(on.draft, on.id, spirv.DecorationIOPipeStorageALTERA, spirv.AppendLiteral(nil, e.numberAt(a.Node, 0))...)
 		}

@@ -15,7 +15,8 @@ func (e *emitter) decorateFunction(f *ir.Func, id spirv.ID) {
 		return
 	}
 	e.decorateParamAttrs(id, f.ResultAttrs.Flags&(ir.ZeroExt|ir.SignExt|ir.NoAlias), f.Result)
-	e.decorateByStrings(id, &f.Attrs)
+	e.decorateByStrings(e.w.Open(), id, &f.Attrs)
+	e.decorateByStrings(e.w.Open(), id, &f.ResultAttrs)
 	if control, ok := numberAttr(&f.Attrs, "VCFloatControl"); ok && !f.Kernel {
 		for _, width := range floatWidths {
 			c := floatControlOf(control, width)
@@ -36,9 +37,20 @@ func (e *emitter) decorateFunction(f *ir.Func, id spirv.ID) {
 			e.hint(id, spirv.DecorationInitiationIntervalALTERA, first)
 		case a.Kind == "max_concurrency":
 			e.hint(id, spirv.DecorationMaxConcurrencyALTERA, first)
+		case a.Kind == "RegisterAllocMode" && !e.t.Reaches(spirv.CapRegisterLimitsINTEL):
+			e.decorateRegisterMode(id, e.Node(a.Node).At(0))
 		case a.Kind == "pipeline_kernel":
 			e.hint(id, spirv.DecorationPipelineEnableALTERA, first)
 		}
+	}
+}
+
+// decorateRegisterMode writes the annotation from which Intel's GPU driver takes the size of the register file.
+// The mode is 0 for the driver's choice, 1 for small and 2 for large; the larger the file, the fewer threads a unit runs.
+func (e *emitter) decorateRegisterMode(id spirv.ID, mode ir.Meta) {
+	threads := [...]string{"0", "8", "4"}
+	if n, ok := e.Unsigned(mode.Const()); ok && n < uint64(len(threads)) && e.t.Attains(spirv.KindDecoration, uint32(spirv.DecorationUserSemantic)) {
+		e.w.Decorate(id, spirv.DecorationUserSemantic, spirv.AppendString(nil, "num-thread-per-eu "+threads[n])...)
 	}
 }
 
@@ -63,16 +75,25 @@ var stringAttrs = [...]struct {
 	{"VCSIMTCall", spirv.DecorationSIMTCallINTEL, true},
 	{"VCArgumentIOKind", spirv.DecorationFuncParamIOKindINTEL, true},
 	{"VCMediaBlockIO", spirv.DecorationMediaBlockIOINTEL, false},
+	{"VCSingleElementVector", spirv.DecorationSingleElementVectorINTEL, false},
+	{"VCGlobalVariable", spirv.DecorationVectorComputeVariableINTEL, false},
+	{"VCByteOffset", spirv.DecorationGlobalVariableOffsetINTEL, true},
+	{"VCVolatile", spirv.DecorationVolatile, false},
 }
 
-// decorateByStrings writes the string attributes that Intel's front ends give functions and parameters.
-func (e *emitter) decorateByStrings(id spirv.ID, attrs *ir.Attrs) {
+// decorateByStrings writes the string attributes that Intel's front ends give functions, parameters and variables.
+func (e *emitter) decorateByStrings(d *spirv.Draft, id spirv.ID, attrs *ir.Attrs) {
+	if attrs == nil || len(attrs.Strings) == 0 {
+		return
+	}
 	for i := range stringAttrs {
 		known := &stringAttrs[i]
-		if n, ok := numberAttr(attrs, known.key); ok && known.hasNumber {
-			e.hint(id, known.decoration, n)
-		} else if ok {
-			e.hint(id, known.decoration)
+		switch n, ok := numberAttr(attrs, known.key); {
+		case !ok || !e.offers(known.decoration) || known.decoration == spirv.DecorationVolatile && id != spirv.Self:
+		case known.hasNumber:
+			e.w.DecorateIn(d, id, known.decoration, spirv.AppendLiteral(nil, n)...)
+		default:
+			e.w.DecorateIn(d, id, known.decoration)
 		}
 	}
 }
@@ -108,7 +129,7 @@ func (e *emitter) decorateParam(f *ir.Func, i int, t ir.Type, id spirv.ID) {
 		}
 	}
 	e.decorateParamAttrs(id, flags, t)
-	e.decorateByStrings(id, attrs)
+	e.decorateByStrings(e.w.Open(), id, attrs)
 }
 
 var paramAttrs = [...]struct {

@@ -9,7 +9,9 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/internal/ir"
@@ -35,8 +37,9 @@ type shared struct {
 	marksWraps bool
 	functions  []function // by index
 	// calls leads from a function to those that it calls or takes the address of.
-	calls       *callgraph.Graph
-	moduleDebug debugShared
+	calls                  *callgraph.Graph
+	moduleDebug            debugShared
+	lackedFunctionPointers atomic.Bool
 
 	mu sync.Mutex
 	// globalIDs has the globals that were named; undefined lists those that wait for their definition.
@@ -118,7 +121,7 @@ func (m *Module) Finish() spirv.Binary {
 	var parts spirv.Parts
 	var exported []spirv.ID
 	for _, g := range e.Globals {
-		if !g.Alias && g.Init != 0 && e.isExported(g) {
+		if !g.Alias && g.Init != 0 && (e.isExported(g) || abi.IsAMDRecord(g.Name)) {
 			exported = append(exported, e.globalID(g))
 		}
 	}

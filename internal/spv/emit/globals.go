@@ -47,6 +47,7 @@ func (e *emitter) variable(g *ir.Global) {
 	e.decorateAlignment(&d, spirv.Self, g.Align)
 	e.decorateLinkage(&d, spirv.Self, g, g.Init != 0)
 	e.decorateAttached(decorated{&d, spirv.Self, spirv.OpVariable, e.typeOf(g.Value)}, g.Attached)
+	e.decorateByStrings(&d, spirv.Self, g.VariableAttrs)
 	var init spirv.ID
 	if g.Init != 0 && !e.IsUndef(g.Init) && (!e.IsZero(g.Init) || e.hasNull(g.Type)) {
 		init = e.constantAs(g.Init, g.Type)

@@ -44,6 +44,9 @@ func (m *entryModes) addForKernel(f *ir.Func) {
 	if size, ok := numberAttr(&f.Attrs, "VCSLMSize"); ok && m.t.Has(spirv.CapVectorComputeINTEL) {
 		m.add(spirv.ModeSharedLocalMemorySizeINTEL, size)
 	}
+	if count, ok := numberAttr(&f.Attrs, "VCNamedBarrierCount"); ok && m.t.Has(spirv.CapVectorComputeINTEL) {
+		m.add(spirv.ModeNamedBarrierCountINTEL, count)
+	}
 	if control, ok := numberAttr(&f.Attrs, "VCFloatControl"); ok {
 		for _, width := range floatWidths {
 			c := floatControlOf(control, width)

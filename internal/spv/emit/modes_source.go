@@ -38,8 +38,12 @@ func (e *emitter) language() (language, version uint32) {
 	if n := first("opencl.cxx.version"); n != 0 {
 		return spirv.LanguageCPPforOpenCL, number(n)
 	}
-	if n := first("opencl.ocl.version"); n != 0 {
-		return spirv.LanguageOpenCLC, number(n)
+	// HIP says 0.0. A driver would take that for a version before 2.0, and leave out the builtins on generic pointers.
+	versions, _ := e.NamedNodes("opencl.ocl.version")
+	for _, n := range versions {
+		if number(n) != 0 {
+			return spirv.LanguageOpenCLC, number(n)
+		}
 	}
 	if e.t.IsVulkan() {
 		return spirv.LanguageUnknown, 0

@@ -3,6 +3,7 @@ package emit
 import (
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/ir/callgraph"
@@ -12,11 +13,10 @@ import (
 // functionPointer is the address of f as a constant of the pointer type t.
 func (e *emitter) functionPointer(f *ir.Func, t ir.Type) spirv.ID {
 	if !e.t.Has(spirv.CapFunctionPointersINTEL) {
-		// clang puts a block's function in its literal, yet always calls it directly.
-		if strings.HasPrefix(f.Name, "__") && strings.Contains(f.Name, "_block_invoke") {
+		if abi.IsBlockFunction(f.Name) {
 			return e.constant(e.Zero(t))
 		}
-		spirv.MissingExtension(e.Pos, "the address of a function", spirv.INTEL_function_pointers).Raise()
+		e.lackFunctionPointers("the address of a function")
 	}
 	if f.Index < 0 || f.Intrinsic != 0 {
 		diag.Fail(e.Pos, "%s has no address", f.Spelled())
@@ -32,6 +32,14 @@ func (e *emitter) functionPointer(f *ir.Func, t ir.Type) spirv.ID {
 	return e.specOp(spirv.OpBitcast, t, id)
 }
 
+func (e *emitter) lackFunctionPointers(what string) {
+	e.lackedFunctionPointers.Store(true)
+	spirv.MissingExtension(e.Pos, what, spirv.INTEL_function_pointers).Raise()
+}
+
+// LackedFunctionPointers reports whether writing failed on a function's address or on an indirect call.
+func (m *Module) LackedFunctionPointers() bool { return m.lackedFunctionPointers.Load() }
+
 // indirectCall writes a call through a pointer, or of inline assembly.
 func (e *emitter) indirectCall(v ir.Value, in *ir.Inst, args []ir.Value) {
 	op, params := spirv.OpFunctionPointerCallINTEL, make([]ir.Type, len(args)-1)
@@ -43,7 +51,7 @@ func (e *emitter) indirectCall(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case args[0].IsConst() && e.Const(args[0]).Kind == ir.ConstAsm:
 		op, words[0] = spirv.OpAsmCallINTEL, e.assembly(e.Const(args[0]), t)
 	case !e.t.Has(spirv.CapFunctionPointersINTEL):
-		spirv.MissingExtension(e.Pos, "an indirect call", spirv.INTEL_function_pointers).Raise()
+		e.lackFunctionPointers("an indirect call")
 	default:
 		words[0] = e.address(args[0], t)
 	}
