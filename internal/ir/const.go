@@ -314,6 +314,12 @@ func (m *Module) IsZero(v Value) bool {
 }
 
 // IsUndef reports whether v is undef or poison.
+// IsKnown reports whether v is an integer constant, and so neither computed nor undefined.
+func (m *Module) IsKnown(v Value) bool {
+	_, known := m.Unsigned(v)
+	return known
+}
+
 func (m *Module) IsUndef(v Value) bool {
 	return v.IsConst() && (m.Const(v).Kind == ConstUndef || m.Const(v).Kind == ConstPoison)
 }

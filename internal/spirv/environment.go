@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// This file has what Vulkan's registry lists of SPIR-V, as of Vulkan 1.4.341.
+// This file has what the environments list of SPIR-V. Vulkan's lists are those of its registry, version 1.4.341.
 
 // InVulkan reports whether a Vulkan module may declare the extension.
 func (e Extension) InVulkan() bool {
@@ -42,6 +42,12 @@ func (n *Needs) inVulkan() bool {
 // Suits reports whether the environment has one of the capabilities that bring something in, if that needs any.
 func (env *Env) Suits(n *Needs) bool {
 	return len(n.Capabilities) == 0 || slices.ContainsFunc(n.Capabilities, func(c Capability) bool { return !env.foreign(c) })
+}
+
+// InKernels reports whether OpenCL, or an extension of it, has the built-in.
+func (b BuiltIn) InKernels() bool {
+	return b >= BuiltInNumWorkgroups && b <= BuiltInSubgroupLocalInvocationId || b.IsSubgroupMask() ||
+		b == BuiltInSubDeviceIDINTEL || b == BuiltInGlobalHWThreadIDINTEL
 }
 
 // Format is an image's. Zero is Unknown.

@@ -37,7 +37,8 @@ func (op Op) IsArbitraryPrecision() bool {
 	return op.in(OpArbitraryFloatSinCosPiALTERA, OpFixedExpALTERA)
 }
 
-// The families of instructions that read an image.
+// The families of instructions that take an image.
+func (op Op) OnImage() bool { return op.in(OpSampledImage, OpImageQuerySamples) }
 func (op Op) IsSparse() bool {
 	return op.in(OpImageSparseSampleImplicitLod, OpImageSparseDrefGather) || op == OpImageSparseRead
 }

@@ -210,6 +210,9 @@ func (w *Writer) write(s *stream, op Op, t, id ID, operands []Word) {
 // Import is the id of an extended instruction set.
 func (w *Writer) Import(set Set) ID {
 	if w.sets[set] == 0 {
+		if set == OpenCLStd && w.env.IsVulkan() {
+			diag.Refuse(0, "this function is OpenCL's, and has no form in a shader")
+		}
 		if set.IsNonSemantic() {
 			w.demands.requireVersion(&Needs{Since: 6, Extensions: []Extension{KHR_non_semantic_info}}, set.String())
 		}

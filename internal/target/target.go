@@ -132,6 +132,9 @@ func New(m *ir.Module, opts Options) *Target {
 	if opts.Debug.IsNonSemantic() || opts.AuxData {
 		t.Allowed.Add(spirv.KHR_non_semantic_info)
 	}
+	if t.IsVulkan() && t.Debug == DebugOpenCL {
+		t.Debug = DebugIfAllowed // Vulkan has no such instruction set
+	}
 	for e := range spirv.Extensions {
 		if t.IsVulkan() && t.Allows(e) && !e.InVulkan() {
 			t.Allowed.Remove(e)

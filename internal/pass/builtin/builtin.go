@@ -188,7 +188,15 @@ func (c *call) written(i int, t ir.Type) ir.Value {
 	if space := c.Space(c.argType(i)); space == target.Constant || space > target.HostOnly {
 		diag.Fail(c.Pos, "%s cannot write to address space %d", c.Name, space)
 	}
-	return c.View(c.args[i], t)
+	return c.View(c.withoutUSM(c.args[i]), t)
+}
+
+// withoutUSM makes a pointer to device or host memory a global one, as OpenCL's instructions take it.
+func (l Lowerer) withoutUSM(pointer ir.Value) ir.Value {
+	if space := l.Space(l.TypeOf(pointer)); space == target.DeviceOnly || space == target.HostOnly {
+		return l.Cast(ir.AddrSpaceCast, pointer, l.Pointer(target.Global))
+	}
+	return pointer
 }
 
 func (c *call) isHandle(i int, name string) bool {

@@ -97,11 +97,16 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 	for i, arg := range c.args {
 		if op.NamesFunction() && c.FuncOf(c.Underlying(arg)) != nil {
 			c.args[i] = c.Underlying(arg)
+		} else if op == spirv.OpGroupAsyncCopy && c.IsPointer(c.argType(i)) {
+			c.args[i] = c.withoutUSM(arg)
 		}
 	}
 	c.broken = c.Rules.Broken(c.F, op, t, c.args)
 	if c.broken != "" {
 		return 0
+	}
+	if access := c.plainAccess(op); access != 0 {
+		return access
 	}
 	c.viewPointers(info)
 	c.extendTexels(op, postfixes)
@@ -207,6 +212,27 @@ func (c *call) asIR(op spirv.Op) (ir.Value, bool) {
 		return c.Word(0), true
 	}
 	return 0, false
+}
+
+// plainAccess writes a load or a store as the IR's own where SPIR-V's would not move the same bytes, and else returns zero.
+func (c *call) plainAccess(op spirv.Op) ir.Value {
+	const awkward = ir.HasBool | ir.HasOddInt | ir.HasOddVector | ir.HasEmptyArray | ir.Unnatural
+	t, maskAt := c.result, 1
+	if op == spirv.OpStore {
+		t, maskAt = c.argType(1), 2
+	}
+	if op != spirv.OpLoad && op != spirv.OpStore || t == ir.Void || c.Info(t).Traits&awkward == 0 && (c.T.IsPhysical() || len(c.args) > maskAt) {
+		return 0
+	}
+	mask, _ := c.Unsigned(c.optional(maskAt, 0))
+	access := ir.Access{Align: c.AlignOf(t), Volatile: mask&spirv.AccessVolatile != 0}
+	if mask&spirv.AccessAligned != 0 {
+		access.Align = ir.AlignOf(uint64(c.constant(maskAt + 1)))
+	}
+	if op == spirv.OpLoad {
+		return c.Load(t, c.args[0], access)
+	}
+	return c.Store(c.args[1], c.args[0], access)
 }
 
 // unwrapped is the number in a struct that holds nothing else, such as SYCL's half, and any other type itself.

@@ -96,7 +96,7 @@ func group(name string) recipe {
 
 // underCeiling is op or its older form. Before 1.5 a broadcast takes only a constant, and a shuffle does the same.
 func (c *call) underCeiling(op spirv.Op) spirv.Op {
-	if op == spirv.OpGroupNonUniformBroadcast && c.T.Ceiling < 5 && len(c.args) > 0 && !c.args[len(c.args)-1].IsConst() {
+	if op == spirv.OpGroupNonUniformBroadcast && c.T.Ceiling < 5 && len(c.args) > 0 && !c.IsKnown(c.args[len(c.args)-1]) {
 		return spirv.OpGroupNonUniformShuffle
 	}
 	return op

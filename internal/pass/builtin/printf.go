@@ -13,7 +13,7 @@ func (c *call) printf() ir.Value {
 	for i, arg := range c.args {
 		switch t := c.argType(i); {
 		case c.Kind(t) == ir.KindPointer:
-			c.args[i] = c.View(c.printfString(arg, i == 0), ir.I8)
+			c.args[i] = c.View(c.withoutUSM(c.printfString(arg, i == 0)), ir.I8)
 		case c.Info(t).Traits&^(ir.HasLongVector|ir.HasHalf) != 0 || c.Info(t).IsAggregate():
 			return 0
 		}

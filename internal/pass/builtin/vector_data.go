@@ -43,7 +43,7 @@ func (c *call) vload(half, aligned bool) ir.Value {
 	if elem == 0 || c.Space(c.argType(1)) > target.HostOnly {
 		return 0
 	}
-	offset, pointer := c.Fit(c.args[0], c.SizeType()), c.View(c.args[1], elem)
+	offset, pointer := c.Fit(c.args[0], c.SizeType()), c.View(c.withoutUSM(c.args[1]), elem)
 	op := spirv.CLVloadn
 	switch {
 	case lanes == 0 && half:

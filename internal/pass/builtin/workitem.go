@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/abi"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -74,6 +75,9 @@ func (l Lowerer) BuiltInType(which spirv.BuiltIn, declared ir.Type) ir.Type {
 
 // ReadBuiltIn is the value of a built-in variable of type t.
 func (l Lowerer) ReadBuiltIn(which spirv.BuiltIn, t ir.Type) ir.Value {
+	if l.T.IsOpenCL() && !which.InKernels() {
+		diag.Refuse(l.Pos, "the built-in %v is for shaders, and has no form in a kernel", which)
+	}
 	if which != spirv.BuiltInWorkgroupSize || l.T.IsOpenCL() {
 		return l.BuiltIn(which, t)
 	}

@@ -22,6 +22,9 @@ func (l *Legalizer) storable(t ir.Type) bool {
 
 // indexesOddly reports whether a GEP is not an access chain as it stands.
 func (l *Legalizer) indexesOddly(f *ir.Func, in *ir.Inst, args []ir.Value) bool {
+	if elem := in.Elem(); len(args) == 1 && elem.IsNumber() && elem != ir.BFloat && l.Lanes(in.Type) == 0 {
+		return false // a view for an instruction that needs this pointee, however the layout pads it
+	}
 	if in.Type != ir.Ptr && l.Lanes(in.Type) > 0 || in.Elem() != ir.I8 && l.T.IsPhysical() && !l.storable(in.Elem()) {
 		return true
 	}

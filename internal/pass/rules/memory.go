@@ -85,3 +85,7 @@ func gathers(c *Checker) {
 	c.requireAt(pointers, c.x.ScalarKind(c.typeAt(pointers)) == ir.KindPointer && c.x.Lanes(c.typeAt(pointers)) == lanes, "a pointer for each lane")
 	c.requireAt(mask, c.x.Lanes(c.typeAt(mask)) == lanes, "a bool for each lane")
 }
+
+func prints(c *Checker) {
+	c.requireAt(0, c.x.Space(c.typeAt(0)) <= target.HostOnly, "a pointer to a kernel's memory")
+}

@@ -256,4 +256,7 @@ var table = [...]rule{
 	{spirv.OpConvertHandleToSamplerINTEL, 0, needs{sampler, size}, nil},
 	{spirv.OpConvertHandleToSampledImageINTEL, 0, needs{sampledImage, size}, nil},
 	{spirv.OpFDot2MixAcc32VALVE, spirv.OpFDot2MixAcc16VALVE, needs{float, floats, previous, same}, dotsHalves},
+
+	// Package builtin has the types of the rest of OpenCL.std.
+	{spirv.CLPrintf, 0, needs{word, readable, value}, prints},
 }

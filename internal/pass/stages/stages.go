@@ -11,6 +11,7 @@ import (
 
 // Check refuses what an entry point's stage does not have, and adds the modes that its code needs.
 func Check(x *ir.Interner, t *target.Target) {
+	checkResources(x, t)
 	reached := gatherUses(x)
 	for _, entry := range x.Funcs {
 		if !entry.IsEntry() {
@@ -38,17 +39,23 @@ type stage struct {
 	model spirv.Word
 	modes []spirv.ExecutionMode // those that were derived
 	// An entry point has at most one block of push constants.
-	pushed *ir.Global
+	pushed  *ir.Global
+	holders holders
 }
 
 func (s *stage) check(in *ir.Inst, args []ir.Value) {
 	for _, arg := range args {
 		if g := s.GlobalOf(arg); g != nil && g.Func == nil {
 			s.checkVariable(in, g)
+			s.checkDeclaration(g)
 		}
 	}
 	if in.Op == ir.LoadBuiltIn {
-		s.checkBuiltIn(in, in.BuiltIn())
+
+		s.checkForm(in.Pos, in.BuiltIn(), in.Type, target.Input)
+	}
+	if ordersGroup(s.Interner, in, args) {
+		s.only(spirv.ModelGLCompute, in, "a barrier or an atomic of a group")
 	}
 	if in.Op != ir.SPIRV {
 		return
@@ -56,10 +63,9 @@ func (s *stage) check(in *ir.Inst, args []ir.Value) {
 	switch op := in.SPIRV(); {
 	case op == spirv.OpKill || op == spirv.OpDemoteToHelperInvocation || op == spirv.OpTerminateInvocation:
 		s.only(spirv.ModelFragment, in, "discard")
-	case op == spirv.OpControlBarrier && args[0] == s.Word(spirv.ScopeWorkgroup), op == spirv.OpMemoryBarrier && args[0] == s.Word(spirv.ScopeWorkgroup):
-		s.only(spirv.ModelGLCompute, in, "a barrier of a group")
-	case op.IsDerivative(), op == spirv.OpImageSampleImplicitLod, op == spirv.OpImageSampleDrefImplicitLod,
-		op == spirv.OpImageQueryLod:
+	case op == spirv.OpIsHelperInvocationEXT:
+		s.only(spirv.ModelFragment, in, op.String())
+	case op.IsDerivative() || op.DerivesLevel() || op == spirv.OpImageQueryLod:
 		s.needDerivatives(in)
 	}
 }
@@ -80,21 +86,8 @@ func (s *stage) checkVariable(in *ir.Inst, g *ir.Global) {
 	case !isBuiltIn && !isLocated:
 		diag.Refuse(g.Pos, "%s needs a BuiltIn or a Location in !spirv.Decorations", g.Spelled())
 	case isBuiltIn:
-		s.checkBuiltIn(in, spirv.BuiltIn(which))
-		s.addOutputModes(in, spirv.BuiltIn(which))
-	}
-}
 
-func (s *stage) checkBuiltIn(in *ir.Inst, which spirv.BuiltIn) {
-	switch which {
-	case spirv.BuiltInNumWorkgroups, spirv.BuiltInWorkgroupId, spirv.BuiltInLocalInvocationId, spirv.BuiltInGlobalInvocationId,
-		spirv.BuiltInLocalInvocationIndex, spirv.BuiltInNumSubgroups, spirv.BuiltInSubgroupId:
-		s.only(spirv.ModelGLCompute, in, which.String())
-	case spirv.BuiltInPosition, spirv.BuiltInPointSize, spirv.BuiltInVertexIndex, spirv.BuiltInInstanceIndex:
-		s.only(spirv.ModelVertex, in, which.String())
-	case spirv.BuiltInFragCoord, spirv.BuiltInFrontFacing, spirv.BuiltInHelperInvocation, spirv.BuiltInSampleId, spirv.BuiltInSampleMask,
-		spirv.BuiltInFragDepth, spirv.BuiltInFragStencilRefEXT:
-		s.only(spirv.ModelFragment, in, which.String())
+		s.addOutputModes(in, spirv.BuiltIn(which))
 	}
 }
 

@@ -19,8 +19,9 @@ type subject struct {
 	op       ir.Op
 	opcode   spirv.Op
 	builtIn  spirv.BuiltIn
-	// constants are the scopes and semantics of a barrier.
-	constants [3]ir.Value
+	t        ir.Type
+	// ofGroup is set for a barrier or an atomic of a workgroup's scope.
+	ofGroup bool
 	// floats are a whole function's needs. Their use has no instruction.
 	floats ir.FloatNeeds
 }
@@ -51,20 +52,25 @@ func eachSubject(x *ir.Interner, in *ir.Inst, args []ir.Value, visit func(subjec
 			visit(subject{variable: g})
 		}
 	}
+	if ordersGroup(x, in, args) {
+		visit(subject{ofGroup: true})
+	}
 	switch in.Op {
 	case ir.LoadBuiltIn:
-		visit(subject{op: in.Op, builtIn: in.BuiltIn()})
+		visit(subject{op: in.Op, builtIn: in.BuiltIn(), t: in.Type})
 	case ir.SPIRV:
-		s := subject{op: in.Op, opcode: in.SPIRV()}
-		for i, arg := range args[:min(len(args), len(s.constants))] {
-			if arg.IsConst() && takesScopes(in.SPIRV()) {
-				s.constants[i] = arg
-			}
-		}
-		visit(s)
+		visit(subject{op: in.Op, opcode: in.SPIRV()})
 	}
 }
 
-func takesScopes(op spirv.Op) bool {
-	return op == spirv.OpControlBarrier || op == spirv.OpMemoryBarrier
+func ordersGroup(x *ir.Interner, in *ir.Inst, args []ir.Value) bool {
+	if in.Op != ir.SPIRV {
+		return in.Order != ir.NotAtomic && in.Scope == spirv.ScopeWorkgroup
+	}
+	for i, operand := range in.SPIRV().Info().Arguments() {
+		if operand.Kind == spirv.KindIdScope && i < len(args) && args[i] == x.Word(spirv.ScopeWorkgroup) {
+			return true
+		}
+	}
+	return false
 }

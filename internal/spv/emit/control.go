@@ -50,6 +50,9 @@ func (e *emitter) checkUnstructured() {
 	if e.t.IsVulkan() || !e.out.Declares(spirv.CapShader) {
 		return
 	}
+	if e.out.Declares(spirv.CapCooperativeMatrixKHR) {
+		diag.Refuse(0, "the module uses a type or an instruction that is for shaders, and so a kernel cannot have cooperative matrices")
+	}
 	for i := range e.functions {
 		if pos := e.functions[i].branchesAt; pos != 0 {
 			diag.Refuse(pos, "the module uses a type or an instruction that is for shaders, and so a kernel cannot branch freely")

@@ -77,7 +77,8 @@ var aliasKinds = [...]struct {
 // decorateAliasing is for the instructions that touch memory and have no memory operands.
 func (e *emitter) decorateAliasing(id spirv.ID, op spirv.Op, attached ir.Attachments) {
 	for _, kind := range &aliasKinds {
-		if op != spirv.OpFunctionCall && op.Info().Class != spirv.ClassAtomic {
+		// OpDecorateId came with SPIR-V 1.2.
+		if op != spirv.OpFunctionCall && op.Info().Class != spirv.ClassAtomic || e.t.Ceiling < 2 {
 			return
 		}
 		if list := e.aliasList(attached.Find(kind.name)); list != 0 {

@@ -41,7 +41,7 @@ func (e *emitter) takes(on decorated, d spirv.Decoration) bool {
 	case spirv.DecorationUniform, spirv.DecorationUniformId:
 		return on.op != spirv.OpFunction
 	case spirv.DecorationFPRoundingMode:
-		return on.op.ConvertsNumber() && on.op != spirv.OpUConvert && on.op != spirv.OpSConvert
+		return e.t.IsOpenCL() && on.op.ConvertsNumber() && on.op != spirv.OpUConvert && on.op != spirv.OpSConvert
 	case spirv.DecorationNoSignedWrap, spirv.DecorationNoUnsignedWrap:
 		return canWrap(on.op)
 	}

@@ -41,6 +41,9 @@ type shared struct {
 	moduleDebug            debugShared
 	lackedFunctionPointers atomic.Bool
 
+	// groupMatrices is whether a cooperative matrix is spread over a workgroup.
+	groupMatrices atomic.Bool
+
 	mu sync.Mutex
 	// globalIDs has the globals that were named; undefined lists those that wait for their definition.
 	globalIDs map[*ir.Global]spirv.ID

@@ -72,6 +72,7 @@ func (e *emitter) memoryModel() {
 	}
 	if e.t.VulkanModel && e.t.IsVulkan() {
 		memory = spirv.MemoryModelVulkan
+		e.w.RequireVersion(3, "the Vulkan memory model")
 	}
 	e.w.Emit(spirv.OpMemoryModel, addressing, memory)
 }

@@ -147,7 +147,7 @@ func (e *emitter) requireForOperands(info *spirv.Instruction, result ir.Type, ar
 			capability = spirv.CapDotProductInput4x8Bit
 		}
 		e.w.Require(capability, info.Name)
-	case op == spirv.OpGroupNonUniformBroadcast && !args[2].IsConst():
+	case op == spirv.OpGroupNonUniformBroadcast && !e.IsKnown(args[2]):
 		e.w.RequireVersion(5, "a broadcast from a lane that is no constant")
 	case op == spirv.CLPrintf && e.Space(e.typeOf(args[0])) != target.Constant:
 		e.w.RequireExtension(spirv.EXT_relaxed_printf_string_address_space, "a format of printf outside the constant address space")

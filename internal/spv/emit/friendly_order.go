@@ -40,12 +40,12 @@ const (
 
 // semanticsOperand is argument i, a set of memory semantics, as the instruction can have it.
 func (e *emitter) semanticsOperand(info *spirv.Instruction, args []ir.Value, i int) spirv.ID {
-	if _, known := e.Unsigned(args[i]); !known && e.t.IsOpenCL() {
-		return e.operand(args[i])
-	}
 	op, given := info.Op, e.givenSemantics(args[i])
 	compares := op == spirv.OpAtomicCompareExchange
-	if compares && i == onSuccess {
+	if !e.IsKnown(args[i]) && e.t.IsOpenCL() && !(compares && e.IsKnown(args[onFailure])) {
+		return e.operand(args[i])
+	}
+	if compares && i == onSuccess && (e.IsKnown(args[onFailure]) || e.t.IsVulkan()) {
 		// Success must promise all that failure does, which only acquires.
 		failure := e.givenSemantics(args[onFailure])
 		if failure&orderBits != 0 {
@@ -86,10 +86,7 @@ func (e *emitter) givenSemantics(arg ir.Value) uint32 {
 	if given, known := e.Unsigned(arg); known {
 		return uint32(given) & defined
 	}
-	if e.t.IsOpenCL() {
-		return 0
-	}
-	return spirv.SemanticsAcquireRelease | shaderMemory
+	return spirv.SemanticsSequentiallyConsistent | shaderMemory | spirv.SemanticsCrossWorkgroupMemory
 }
 
 // inVulkan joins an order and its memory as Vulkan takes them: both or neither, and neither within one invocation.

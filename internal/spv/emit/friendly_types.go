@@ -21,6 +21,9 @@ func (e *emitter) checkHandleType(op spirv.Op, t ir.Type) {
 		}
 	case spirv.OpTypeCooperativeMatrixKHR, spirv.OpTypeCooperativeMatrixNV:
 		broken = e.brokenInMatrix(info.Ints)
+		if info.Ints[0] == spirv.ScopeWorkgroup {
+			e.groupMatrices.Store(true)
+		}
 	case spirv.OpTypeTensorARM, spirv.OpTypeGraphARM, spirv.OpTypeTensorLayoutNV, spirv.OpTypeTensorViewNV, spirv.OpTypeBufferEXT,
 		spirv.OpTypeNodePayloadArrayAMDX, spirv.OpTypeHitObjectNV, spirv.OpTypeHitObjectEXT, spirv.OpTypeRayQueryKHR:
 		diag.Refuse(e.Pos, "llspv has no instruction that takes %s", e.TypeName(t))
@@ -36,11 +39,14 @@ func (e *emitter) brokenInImage(t ir.Type) string {
 	switch image, _ := abi.ImageOf(e.Module, t); {
 	case depth > 2 || arrayed > 1 || multisampled > 1 || sampled > 2:
 		return "one of its numbers is out of range"
-	case image.Dim > spirv.DimBuffer && (!image.Stored || image.Format != 0 || image.Arrayed || image.Depth || e.t.IsOpenCL()):
-		return "an attachment is a shader's storage image without a format, layers or a depth"
-	case e.t.IsOpenCL() && image.Stored && image.Multisampled:
-		return "a kernel has no multisampled storage image"
+	case image.Dim > spirv.DimBuffer:
+		diag.Refuse(e.Pos, "%s is an attachment, which llspv has no instruction for", e.TypeName(t))
 	case e.t.IsOpenCL():
+		if image.Stored {
+			e.requireImage(t)
+		}
+	case image.Arrayed && (image.Dim == spirv.Dim3D || image.Dim == spirv.DimBuffer), image.Multisampled && image.Dim != spirv.Dim2D:
+		return "Vulkan has no such image with layers or samples"
 	case sampled == 0:
 		return "Vulkan must know whether an image is sampled"
 	case image.Sampled != ir.Float && image.Sampled != ir.I32 && image.Sampled != ir.I64:

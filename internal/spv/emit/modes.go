@@ -61,6 +61,7 @@ func (e *emitter) modesOf(entries []entry) []modeInstruction {
 			c == target.ContractNever && !contracts && len(listed) == 0) {
 			modes.add(spirv.ModeContractionOff)
 		}
+		modes.checkTogether(entry.f)
 		for _, t := range floats {
 			if modes.strictFloats {
 				modes.addWords(spirv.ModeFPFastMathDefault, []spirv.Word{e.typeID(t), e.wordID(0)})
@@ -121,6 +122,7 @@ func (m *entryModes) addWords(mode spirv.ExecutionMode, operands []spirv.Word) {
 		op = spirv.OpExecutionModeId
 	}
 	m.w.RequireValue(spirv.KindExecutionMode, uint32(mode))
+	m.checkOperands(mode, operands)
 	m.known[key] = true
 	m.list = append(m.list, modeInstruction{op, append([]spirv.Word{m.id, spirv.Word(mode)}, operands...)})
 }

@@ -74,12 +74,13 @@ func (e *emitter) assembly(c *ir.Const, t ir.Type) spirv.ID {
 }
 
 func (e *emitter) variableLengthArray(v ir.Value, in *ir.Inst, count ir.Value) {
-	op, operands := spirv.OpVariableLengthArrayINTEL, []spirv.Word{e.operand(count)}
+	op, operand := spirv.OpVariableLengthArrayINTEL, e.operand(count)
 	if e.untyped {
-		op, operands = spirv.OpUntypedVariableLengthArrayINTEL, []spirv.Word{e.typeID(in.Elem()), e.operand(count)}
+		// spirv-val rejects OpUntypedVariableLengthArrayINTEL, and the typed one serves as well.
+		op, operand = spirv.OpBitcast, e.w.Value(op, e.w.Declare(spirv.OpTypePointer, 0, spirv.Word(spirv.StorageFunction), e.typeID(in.Elem())), operand)
 	}
 	in.Type = e.PointerTo(0, in.Elem())
-	e.decorateAlignment(e.w.Open(), e.result(v, in, op, operands...), in.Align)
+	e.decorateAlignment(e.w.Open(), e.result(v, in, op, operand), in.Align)
 }
 
 // pointerVector is a vector of pointers to elem, from the array that stands for it everywhere but in a gather or a scatter.
