@@ -24,6 +24,12 @@ func (id Intrinsic) IsFloatMath() bool { return id >= Sqrt && id <= MaximumNum }
 // IsSPV reports whether the intrinsic is one of the SPIR-V target's own.
 func (id Intrinsic) IsSPV() bool { return id >= HandleFromBinding }
 
+// Intrinsics yields every intrinsic.
+func Intrinsics(yield func(Intrinsic) bool) {
+	for id := Intrinsic(1); int(id) < len(intrinsics) && yield(id); id++ {
+	}
+}
+
 // LookupIntrinsic finds the intrinsic that a function's name stands for, or zero.
 func LookupIntrinsic(function string) Intrinsic {
 	name, ok := strings.CutPrefix(function, "llvm.")

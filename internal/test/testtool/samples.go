@@ -11,9 +11,12 @@ import (
 )
 
 // Samples are the project's IR files, with those inside its test scripts. Some are invalid on purpose.
-func Samples(t testing.TB) (samples [][]byte) {
+func Samples(t testing.TB) [][]byte { return SamplesIn(t, Root(t)) }
+
+// SamplesIn is Samples for any folder.
+func SamplesIn(t testing.TB, folder string) (samples [][]byte) {
 	t.Helper()
-	err := filepath.WalkDir(Root(t), func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
 		extension := filepath.Ext(path)
 		if err != nil || extension != ".ll" && extension != ".txtar" {
 			return err
