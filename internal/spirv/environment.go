@@ -50,6 +50,39 @@ func (b BuiltIn) InKernels() bool {
 		b == BuiltInSubDeviceIDINTEL || b == BuiltInGlobalHWThreadIDINTEL
 }
 
+func (m ExecutionMode) String() string { return KindExecutionMode.NameOf(uint32(m)) }
+
+// ControlsFloats reports whether the mode's operand is the width of the floats that it is about.
+func (m ExecutionMode) ControlsFloats() bool {
+	return m >= ModeDenormPreserve && m <= ModeRoundingModeRTZ || m >= ModeRoundingModeRTPINTEL && m <= ModeFloatingPointModeIEEEINTEL
+}
+
+// Suits reports whether a kernel, or a compute, vertex or fragment shader of Vulkan, can have the mode.
+func (m ExecutionMode) Suits(model Word) bool {
+	between := func(first, last ExecutionMode) bool { return m >= first && m <= last }
+	switch {
+	case m.ControlsFloats() || m == ModeFPFastMathDefault:
+		return true
+	case m == ModeLocalSize || m == ModeLocalSizeId:
+		return model == ModelKernel || model == ModelGLCompute
+	case m == ModeMaximallyReconvergesKHR || m == ModeSubgroupUniformControlFlowKHR || m == ModeShader64BitIndexingEXT:
+		return model != ModelKernel
+	case m == ModeXfb:
+		return model == ModelVertex
+	case between(ModeDerivativeGroupQuadsKHR, ModeDerivativeGroupLinearKHR):
+		return model == ModelGLCompute
+	case m == ModeQuadDerivativesKHR:
+		return model == ModelGLCompute || model == ModelFragment
+	case m == ModeOriginUpperLeft || m == ModeEarlyFragmentTests || between(ModeDepthReplacing, ModeDepthUnchanged),
+		between(ModeNonCoherentColorAttachmentReadEXT, ModeNonCoherentStencilAttachmentReadEXT), m == ModePostDepthCoverage,
+		m == ModeEarlyAndLateFragmentTestsAMD || m == ModeStencilRefReplacingEXT || m == ModeRequireFullQuadsKHR,
+		between(ModeStencilRefUnchangedFrontAMD, ModeStencilRefLessBackAMD), between(ModePixelInterlockOrderedEXT, ModeShadingRateInterlockUnorderedEXT):
+		return model == ModelFragment
+	}
+	return model == ModelKernel && (m == ModeLocalSizeHint || between(ModeVecTypeHint, ModeLocalSizeHintId) || m == ModeArithmeticPoisonKHR ||
+		strings.HasSuffix(m.String(), "INTEL"))
+}
+
 // Format is an image's. Zero is Unknown.
 type Format uint32
 

@@ -125,9 +125,11 @@ func (c *corpus) round(o *oracle, seed uint64) {
 	r := dice{rand.New(rand.NewPCG(seed, 0))}
 	o.seed = seed
 	switch n := r.IntN(20); {
-	case n < 10:
+	case n < 2:
+		varyDeclarations(o, r)
+	case n < 11:
 		varyCall(o, r, pick(r, pick(r, c.builtins)))
-	case n < 14:
+	case n < 15:
 		vary(o, r, pick(r, c.kernels), r.flags(false), editedText)
 	case n < 19:
 		vary(o, r, pick(r, c.shaders), r.flags(true), editedText)

@@ -170,15 +170,16 @@ func (v *Verifier) memoryFits(in *ir.Inst, args []ir.Value) bool {
 	case ir.CmpXchg:
 		t = v.typeOf(args[1])
 		return isPointer(args[0]) && v.typeOf(args[2]) == t && v.Info(in.Type).Fields[0] == t && v.canBeAtomic(t) &&
-			(v.Kind(t) == ir.KindInt || v.Kind(t) == ir.KindPointer)
+			(v.Kind(v.held(t)) == ir.KindInt || v.Kind(t) == ir.KindPointer)
 	case ir.AtomicRMW:
 		return isPointer(args[0]) && v.typeOf(args[1]) == t && v.canBeAtomic(t) &&
-			(in.RMW() == ir.RMWXchg || in.RMW().IsFloat() && v.isFloat(t) || !in.RMW().IsFloat() && v.isInt(t))
+			(in.RMW() == ir.RMWXchg || in.RMW().IsFloat() && v.isFloat(t) || !in.RMW().IsFloat() && v.isInt(v.held(t)))
 	}
 	return true
 }
 
 func (v *Verifier) canBeAtomic(t ir.Type) bool {
+	t = v.held(t)
 	bits := v.TotalBits(t)
 	return bits >= 8 && bits&(bits-1) == 0
 }
@@ -239,4 +240,12 @@ func (v *Verifier) terminator(in *ir.Inst, args []ir.Value) {
 			v.fail("this switch has a case twice")
 		}
 	}
+}
+
+// held is the number in a target type with which a pass has given it a sign, and any other type itself.
+func (v *Verifier) held(t ir.Type) ir.Type {
+	if info := v.Info(t); v.Typed && info.Kind == ir.KindTarget && len(info.Fields) == 1 && len(info.Ints) == 0 {
+		return info.Fields[0]
+	}
+	return t
 }

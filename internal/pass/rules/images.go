@@ -48,7 +48,7 @@ func (c *Checker) texel(image abi.Image) ir.Type {
 		}
 		t = pair.Fields[1]
 	}
-	c.require(image.Sampled == c.x.Scalar(t) || image.Sampled == ir.Void && !c.op.ComparesDepth(), "a texel of the image's sampled type")
+	c.require(c.signless(image.Sampled) == c.x.Scalar(t) || image.Sampled == ir.Void && !c.op.ComparesDepth(), "a texel of the image's sampled type")
 	return t
 }
 
@@ -174,7 +174,8 @@ func (c *Checker) checkImageOperands(image abi.Image, texel ir.Type) {
 	c.require(!c.op.NamesLevel() || mask&(spirv.ImageLod|spirv.ImageGrad) != 0, "a level of detail or gradients")
 	c.require(!image.Multisampled || mask&spirv.ImageSample != 0, "the number of a sample, on a multisampled image")
 	if c.t.IsVulkan() && c.x.ScalarKind(texel) == ir.KindInt && image.Format != 0 {
-		c.require(image.Format.IsSigned() == (mask&spirv.ImageSignExtend != 0), "texels with the sign of the image's format")
+		signed := mask&spirv.ImageSignExtend != 0 || mask&spirv.ImageZeroExtend == 0 && c.signless(image.Sampled) != image.Sampled
+		c.require(image.Format.IsSigned() == signed, "texels with the sign of the image's format")
 	}
 	next := func(scalar ir.Type, lanes int) int {
 		at++

@@ -59,9 +59,9 @@ func (c *Checker) Broken(f *ir.Func, op spirv.Op, result ir.Type, args []ir.Valu
 		return ""
 	}
 	c.f, c.op, c.args, c.broken = f, op, args, ""
-	c.types, c.masks = append(c.types[:0], result), c.masks[:0]
+	c.types, c.masks = append(c.types[:0], c.signless(result)), c.masks[:0]
 	for _, arg := range args {
-		c.types = append(c.types, c.x.TypeIn(f, arg))
+		c.types = append(c.types, c.signless(c.x.TypeIn(f, arg)))
 	}
 	c.lookIntoMatrices()
 	c.check(resultAt, r.needs[0])
@@ -168,6 +168,14 @@ func (c *Checker) mask() (value uint32, at int) {
 		return 0, len(c.args)
 	}
 	return c.literal(c.masks[0]), c.masks[0]
+}
+
+// signless is the integer type that a shader's signed texel holds, and any other type itself.
+func (c *Checker) signless(t ir.Type) ir.Type {
+	if c.t.IsVulkan() && c.x.IsTarget(t, abi.SignedType) && len(c.x.Info(t).Fields) == 1 {
+		return c.x.Info(t).Fields[0]
+	}
+	return t
 }
 
 // lookIntoMatrices puts components in the place of cooperative matrices, for an instruction that works on each.

@@ -23,9 +23,10 @@ type modeKey struct {
 // entryModes collects the modes of one entry point. The first of each kind counts.
 type entryModes struct {
 	*emitter
-	id    spirv.ID
-	known map[modeKey]bool
-	list  []modeInstruction
+	id        spirv.ID
+	known     map[modeKey]bool
+	list      []modeInstruction
+	groupSize [3]spirv.Word
 	// strictFloats is whether types without an FPFastMathDefault get one that allows nothing.
 	strictFloats bool
 }
@@ -42,11 +43,12 @@ func (e *emitter) modesOf(entries []entry) []modeInstruction {
 	_, contracts := e.NamedNodes("opencl.enable.FP_CONTRACT")
 	floats, poisons := e.moduleWideNeeds()
 	for _, entry := range entries {
+		first := len(modes.list)
 		clear(modes.known)
 		modes.id, modes.strictFloats = entry.id, false
 		for _, n := range listed[entry.f] {
 			e.Pos = n.Pos
-			modes.addListed(n)
+			modes.addListed(entry.f, n)
 		}
 		e.Pos = entry.f.Pos
 		if poisons {
@@ -61,7 +63,7 @@ func (e *emitter) modesOf(entries []entry) []modeInstruction {
 			c == target.ContractNever && !contracts && len(listed) == 0) {
 			modes.add(spirv.ModeContractionOff)
 		}
-		modes.checkTogether(entry.f)
+		modes.checkTogether(entry.f, modes.list[first:])
 		for _, t := range floats {
 			if modes.strictFloats {
 				modes.addWords(spirv.ModeFPFastMathDefault, []spirv.Word{e.typeID(t), e.wordID(0)})
@@ -141,18 +143,17 @@ func (e *emitter) listedModes() map[*ir.Func][]*ir.Node {
 	return listed
 }
 
-func (m *entryModes) addListed(n *ir.Node) {
+func (m *entryModes) addListed(f *ir.Func, n *ir.Node) {
 	mode := spirv.ExecutionMode(m.IntOf(n.At(1)))
 	info := spirv.KindExecutionMode.Enumerant(uint32(mode))
-	switch example := n.At(2).Const(); {
-	case info == nil:
+	if info == nil {
 		diag.Refuse(n.Pos, "%d is no execution mode that llspv knows", mode)
+	}
+	m.checkListed(f, mode, n)
+	switch example := n.At(2).Const(); {
 	case mode != spirv.ModeFPFastMathDefault:
 		m.addWords(mode, m.listedOperands(info, n, 2, n.Len()))
-		// A missing extension has been reported by now.
-		if m.t.IsOpenCL() && !mode.IsHint() && !m.t.Attains(spirv.KindExecutionMode, uint32(mode)) {
-			diag.Refuse(n.Pos, "the execution mode %s is for shaders, and has no form in a kernel", info.Name)
-		}
+
 	case !m.t.FloatControls:
 		spirv.MissingExtension(n.Pos, "FPFastMathDefault, from SPIR-V 1.2 on,", spirv.KHR_float_controls2).Raise()
 	case example == 0 || m.ScalarKind(m.Const(example).Type) != ir.KindFloat || n.Len() != 4:
