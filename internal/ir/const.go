@@ -299,7 +299,7 @@ func (x *Interner) Element(v Value, i uint64) Value {
 
 // Filled is the zero, undef or poison of a type.
 func (x *Interner) Filled(kind ConstKind, t Type) Value {
-	if kind == ConstZero {
+	if kind == ConstZero || kind.IsNumber() { // a zero is a number's kind where its type is one
 		return x.Zero(t)
 	}
 	return x.scalarConst(kind, t, 0)

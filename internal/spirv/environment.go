@@ -50,6 +50,12 @@ func (b BuiltIn) InKernels() bool {
 		b == BuiltInSubDeviceIDINTEL || b == BuiltInGlobalHWThreadIDINTEL
 }
 
+// IsForOtherStages reports whether the decoration belongs to vendors' stages and resources that llspv does not have.
+func (d Decoration) IsForOtherStages() bool {
+	name := KindDecoration.NameOf(uint32(d))
+	return strings.HasSuffix(name, "NV") || strings.HasSuffix(name, "QCOM") || strings.HasSuffix(name, "AMDX") || d == DecorationHitObjectShaderRecordBufferEXT
+}
+
 func (m ExecutionMode) String() string { return KindExecutionMode.NameOf(uint32(m)) }
 
 // ControlsFloats reports whether the mode's operand is the width of the floats that it is about.

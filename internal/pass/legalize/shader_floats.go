@@ -157,7 +157,7 @@ func (s strict) function(id ir.Intrinsic, t ir.Type, args []ir.Value) ir.Value {
 		n := s.exponent(args[1], t)
 		size := s.power(s.magnitude(x), s.Cast(ir.SIToFP, n, t))
 		return s.Select(s.And(s.Fit(n, ir.I1), s.classify(x).negative()), s.FNeg(size), size)
-	case id == ir.FMulAdd || id == ir.FMA:
+	case id == ir.FMulAdd || id == ir.FMA || id == ir.FromFP16:
 		return 0
 	case !s.keepsSpecials:
 		return 0

@@ -125,12 +125,16 @@ func (e *emitter) decorationList(list ir.Meta) *ir.Node {
 func (e *emitter) decorateAsListed(on decorated, n *ir.Node, end int) {
 	number, ok := e.Unsigned(n.At(0).Const())
 	decoration, info := spirv.Decoration(number), spirv.KindDecoration.Enumerant(uint32(number))
+	operand := e.IntOf(n.At(1))
+	suits := e.suits(decoration, operand)
 	switch {
 	case !ok:
 		diag.Fail(e.Pos, "a decoration must start with its number")
 	case info == nil:
 		diag.Refuse(e.Pos, "%d is no decoration that llspv knows", number)
-	case decoration.IsHint() && (!e.t.Attains(spirv.KindDecoration, uint32(decoration)) || !e.takes(on, decoration)):
+	case decoration.IsHint() && (!e.t.Attains(spirv.KindDecoration, uint32(decoration)) || !e.takes(on, decoration) || !suits):
+	case !suits:
+		diag.Refuse(e.Pos, "the decoration %s cannot have the operand %d here", info.Name, operand)
 	case !e.takes(on, decoration):
 		diag.Refuse(e.Pos, "the decoration %s cannot stand on this %v", info.Name, on.op)
 	case decoration == spirv.DecorationLinkageAttributes && on.id != spirv.Self: // a function's follows from the IR

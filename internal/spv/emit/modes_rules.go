@@ -39,8 +39,7 @@ func (m *entryModes) checkListed(f *ir.Func, mode spirv.ExecutionMode, n *ir.Nod
 	}
 	switch mask := m.IntOf(n.At(3)); {
 	case mode.IsHint() || mode.Suits(model):
-		const transforms = spirv.FastMathAllowTransform | spirv.FastMathAllowContract | spirv.FastMathAllowReassoc
-		if mode == spirv.ModeFPFastMathDefault && (mask&^(transforms|(spirv.FastMathFast-1)) != 0 || mask&spirv.FastMathAllowTransform != 0 && mask&transforms != transforms) {
+		if mode == spirv.ModeFPFastMathDefault && (!m.suits(spirv.DecorationFPFastMathMode, mask) || !spirv.KindFPFastMathMode.Each(uint32(mask), func(*spirv.Enumerant) {})) {
 			diag.Fail(n.Pos, "%d is no mask that FPFastMathDefault can have", mask)
 		}
 	case m.t.IsOpenCL():
