@@ -37,7 +37,7 @@ func (x *Interner) Declare(name string, t Type, describe func(*Func)) *Func {
 	f := cmp.Or(d.funcs[key], d.listed[key])
 	if f == nil {
 		f = x.NewFunc(x.NewGlobal(name, 0), t)
-		f.SPIRFunc, d.funcs[key] = true, f
+		f.SPIRFunc, f.OnlyCalled, d.funcs[key] = true, true, f
 		describe(f)
 	}
 	return f

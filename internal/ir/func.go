@@ -15,6 +15,8 @@ type Func struct {
 	Defined, Kernel, Variadic bool
 	// SPIRFunc is the calling convention of a function that is no Kernel, if that is not C's.
 	SPIRFunc bool
+	// OnlyCalled is set on what Declare makes: nothing takes its address.
+	OnlyCalled bool
 	// InFragment is set on all that a pixel shader reaches, once calls have been inlined.
 	InFragment bool
 	Entry      Entry

@@ -64,8 +64,8 @@ func (p *printer) line(format string, args ...any) { fmt.Fprintf(&p.out, format+
 
 func (p *printer) structs() {
 	var named []Type
-	for t := range Type(p.types.count) {
-		if info := p.Info(t); info.IsIdentified() {
+	for t, info := range p.Types {
+		if info.IsIdentified() {
 			named = append(named, t)
 		}
 	}

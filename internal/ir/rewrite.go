@@ -81,6 +81,13 @@ func (b *Builder) Close() {
 // Keep adds an existing instruction to the open block.
 func (b *Builder) Keep(v Value) { b.list = append(b.list, v) }
 
+// Retract takes back what has been added to the open block since first was the next instruction.
+func (b *Builder) Retract(first Value) {
+	for len(b.list) > 0 && b.list[len(b.list)-1] >= first {
+		b.list = b.list[:len(b.list)-1]
+	}
+}
+
 // removed marks, in Builder.replaced, an instruction that went without a replacement.
 const removed = ^Value(0)
 

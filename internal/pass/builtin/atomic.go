@@ -1,23 +1,16 @@
 package builtin
 
 import (
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
 )
 
-// OpenCL C's memory_order and memory_scope, by their values there.
-var (
-	orderings = [...]ir.Ordering{ir.Monotonic, ir.Acquire, ir.Acquire, ir.Release, ir.AcqRel, ir.SeqCst}
-	scopes    = [...]uint32{spirv.ScopeInvocation, spirv.ScopeWorkgroup, spirv.ScopeDevice, spirv.ScopeCrossDevice, spirv.ScopeSubgroup}
-)
+// orderings are by the values of memory_order.
+var orderings = [...]ir.Ordering{ir.Monotonic, ir.Acquire, ir.Acquire, ir.Release, ir.AcqRel, ir.SeqCst}
 
-const (
-	orderSeqCst    = 5
-	scopeWorkGroup = 1
-	scopeDevice    = 2
-	scopeSubGroup  = 4
-)
+const orderSeqCst = 5
 
 // lookUp maps an index below count, which need not be a constant, to a word.
 func (l Lowerer) lookUp(index ir.Value, count int, entry func(int) uint32) ir.Value {
@@ -29,7 +22,7 @@ func (l Lowerer) lookUp(index ir.Value, count int, entry func(int) uint32) ir.Va
 }
 
 func (l Lowerer) scope(memoryScope ir.Value) ir.Value {
-	return l.lookUp(memoryScope, len(scopes), func(i int) uint32 { return scopes[i] })
+	return l.lookUp(memoryScope, len(abi.MemoryScopes), func(i int) uint32 { return abi.MemoryScopes[i] })
 }
 
 func (l Lowerer) semantics(order ir.Value, space uint32) ir.Value {
@@ -123,8 +116,8 @@ func (c *call) atomically(in ir.Inst, t ir.Type, legacy bool, orderAt int, args 
 		in.SetFailureOrder(c.ordering(scopeAt, ir.Load))
 		scopeAt++
 	}
-	if n, ok := c.Unsigned(c.optional(scopeAt, scopeDevice)); ok && n < uint64(len(scopes)) {
-		in.Scope = ir.Scope(scopes[n])
+	if n, ok := c.Unsigned(c.optional(scopeAt, abi.DeviceScope)); ok && n < uint64(len(abi.MemoryScopes)) {
+		in.Scope = ir.Scope(abi.MemoryScopes[n])
 	} else {
 		in.Scope = spirv.ScopeCrossDevice
 	}
@@ -161,7 +154,7 @@ func (c *call) flag(op spirv.Op, t ir.Type) ir.Value {
 	if !c.wordsFrom(1) {
 		return 0
 	}
-	result := c.Do(op, t, c.written(0, ir.I32), c.scope(c.optional(2, scopeDevice)), c.semantics(c.optional(1, orderSeqCst), c.Space(c.argType(0))))
+	result := c.Do(op, t, c.written(0, ir.I32), c.scope(c.optional(2, abi.DeviceScope)), c.semantics(c.optional(1, orderSeqCst), c.Space(c.argType(0))))
 	if t == ir.Void {
 		return result
 	}

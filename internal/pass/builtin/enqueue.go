@@ -64,14 +64,8 @@ func enqueue(name string) recipe {
 	return recipe{}
 }
 
-// rangeType is ndrange_t: the dimensions, then the offset, global size and local size.
-func (c *call) rangeType() ir.Type {
-	sizes := c.Array(3, c.SizeType())
-	return c.Struct(false, ir.I32, sizes, sizes, sizes)
-}
-
 func (c *call) ndRange(pointer ir.Value) ir.Value {
-	return c.Load(c.rangeType(), pointer, c.Natural(c.rangeType()))
+	return c.Load(abi.RangeType(c.Interner), pointer, c.Natural(abi.RangeType(c.Interner)))
 }
 
 // buildRange stores through the first argument. OpenCL C passes [offset,] global [, local], and friendly IR
@@ -94,7 +88,7 @@ func (c *call) buildRange(dimensions int) ir.Value {
 	if len(c.args) == 4 && !c.reserved {
 		parts = append(parts[1:], parts[0])
 	}
-	return c.Store(c.Pure(spirv.OpBuildNDRange, c.rangeType(), parts...), c.args[0], c.Natural(c.rangeType()))
+	return c.Store(c.Pure(spirv.OpBuildNDRange, abi.RangeType(c.Interner), parts...), c.args[0], c.Natural(abi.RangeType(c.Interner)))
 }
 
 func (c *call) events(pointer ir.Value) ir.Value {

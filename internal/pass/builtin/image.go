@@ -75,9 +75,9 @@ func image(name string) recipe {
 	case "get_image_width", "get_image_height", "get_image_depth", "get_image_array_size", "get_image_dim":
 		return onImage("I:h", (*call).imageSize)
 	case "get_image_channel_order":
-		return query(spirv.OpImageQueryOrder, 0x10B0) // CLK_R
+		return query(spirv.OpImageQueryOrder, abi.FirstChannelOrder)
 	case "get_image_channel_data_type":
-		return query(spirv.OpImageQueryFormat, 0x10D0) // CLK_SNORM_INT8
+		return query(spirv.OpImageQueryFormat, abi.FirstChannelType)
 	case "get_image_num_samples":
 		return query(spirv.OpImageQuerySamples, 0)
 	case "get_image_num_mip_levels":

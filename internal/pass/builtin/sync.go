@@ -20,13 +20,13 @@ func synchronization(name string) recipe {
 	}
 	switch name {
 	case "barrier", "work_group_barrier":
-		return barrier(spirv.OpControlBarrier, scopeWorkGroup)
+		return barrier(spirv.OpControlBarrier, abi.WorkGroupScope)
 	case "sub_group_barrier":
-		return barrier(spirv.OpControlBarrier, scopeSubGroup)
+		return barrier(spirv.OpControlBarrier, abi.SubGroupScope)
 	case "intel_work_group_barrier_arrive":
-		return barrier(spirv.OpControlBarrierArriveINTEL, scopeWorkGroup)
+		return barrier(spirv.OpControlBarrierArriveINTEL, abi.WorkGroupScope)
 	case "intel_work_group_barrier_wait":
-		return barrier(spirv.OpControlBarrierWaitINTEL, scopeWorkGroup)
+		return barrier(spirv.OpControlBarrierWaitINTEL, abi.WorkGroupScope)
 	case "mem_fence":
 		return fence(spirv.SemanticsAcquireRelease)
 	case "read_mem_fence":
@@ -64,7 +64,7 @@ func barrier(op spirv.Op, group uint32) recipe {
 		}
 		memory := c.fenced(c.args[0])
 		semantics := c.Select(c.Test(ir.EQ, memory, 0), memory, c.Or(memory, c.Word(order)))
-		return c.Do(op, ir.Void, c.Word(scopes[group]), c.scope(c.optional(1, group)), semantics)
+		return c.Do(op, ir.Void, c.Word(abi.MemoryScopes[group]), c.scope(c.optional(1, group)), semantics)
 	}}
 }
 

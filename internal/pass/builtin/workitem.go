@@ -9,28 +9,11 @@ import (
 	"github.com/llspv/llspv/internal/spirv"
 )
 
-var workItemFunctions = [...]struct {
-	name  string // after "get_"
-	which spirv.BuiltIn
-}{
-	{"global_id", spirv.BuiltInGlobalInvocationId}, {"local_id", spirv.BuiltInLocalInvocationId},
-	{"group_id", spirv.BuiltInWorkgroupId}, {"global_offset", spirv.BuiltInGlobalOffset},
-	{"global_size", spirv.BuiltInGlobalSize}, {"local_size", spirv.BuiltInWorkgroupSize},
-	{"enqueued_local_size", spirv.BuiltInEnqueuedWorkgroupSize}, {"num_groups", spirv.BuiltInNumWorkgroups},
-	{"work_dim", spirv.BuiltInWorkDim}, {"global_linear_id", spirv.BuiltInGlobalLinearId},
-	{"local_linear_id", spirv.BuiltInLocalInvocationIndex}, {"sub_group_size", spirv.BuiltInSubgroupSize},
-	{"max_sub_group_size", spirv.BuiltInSubgroupMaxSize}, {"num_sub_groups", spirv.BuiltInNumSubgroups},
-	{"enqueued_num_sub_groups", spirv.BuiltInNumEnqueuedSubgroups}, {"sub_group_id", spirv.BuiltInSubgroupId},
-	{"sub_group_local_id", spirv.BuiltInSubgroupLocalInvocationId}, {"sub_group_eq_mask", spirv.BuiltInSubgroupEqMask},
-	{"sub_group_ge_mask", spirv.BuiltInSubgroupGeMask}, {"sub_group_gt_mask", spirv.BuiltInSubgroupGtMask},
-	{"sub_group_le_mask", spirv.BuiltInSubgroupLeMask}, {"sub_group_lt_mask", spirv.BuiltInSubgroupLtMask},
-}
-
 func workItem(name string) recipe {
 	if cutFront(&name, "get_") {
-		for _, f := range &workItemFunctions {
-			if f.name == name {
-				return builtInRecipe(f.which)
+		for _, f := range &abi.WorkItemFunctions {
+			if f.Name == name {
+				return builtInRecipe(f.BuiltIn)
 			}
 		}
 	}
