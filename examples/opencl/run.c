@@ -3,7 +3,8 @@
  *   cc run.c -o run -lOpenCL
  *   ./run sigmoid.spv sigmoid -1 0 1
  *
- * The kernel gets the numbers in a buffer of floats, with a work item for each, and the buffer is then printed. */
+ * The kernel gets the numbers in a buffer of floats, with a work item for each, and the buffer is then printed.
+ * If it has a second parameter, that gets as much local memory. */
 #define CL_TARGET_OPENCL_VERSION 210
 #include <CL/cl.h>
 #include <stdio.h>
@@ -81,7 +82,14 @@ int main(int argc, char **argv) {
   check(status, "create a buffer");
 
   check(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "pass the buffer");
-  check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, NULL), "run the kernel");
+  cl_uint parameters;
+  check(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof parameters, &parameters, NULL), "count the parameters");
+  if (parameters > 1) check(clSetKernelArg(kernel, 1, sizeof values, NULL), "pass local memory");
+  /* A kernel that shares local memory gets one work-group, unless it names a size. */
+  size_t group[3];
+  check(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof group, group, NULL), "find the group's size");
+  if (!group[0] && parameters > 1) group[0] = count;
+  check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, group[0] ? group : NULL, 0, NULL, NULL), "run the kernel");
   check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL), "read the results");
   for (size_t i = 0; i < count; i++) printf("%.4g%c", values[i], i + 1 < count ? ' ' : '\n');
   return 0;

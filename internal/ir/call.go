@@ -14,6 +14,18 @@ const (
 	SPIRKernel  Convention = 76
 )
 
+// ConventionNumbered takes the kernels of NVPTX and AMDGPU for SPIR's.
+func ConventionNumbered(number uint64) Convention {
+	const ptxKernel, amdgpuKernel = 71, 91
+	switch number {
+	case uint64(SPIRFunc):
+		return SPIRFunc
+	case uint64(SPIRKernel), ptxKernel, amdgpuKernel:
+		return SPIRKernel
+	}
+	return CConvention
+}
+
 func (f *Func) Convention() Convention {
 	switch {
 	case f.Kernel:

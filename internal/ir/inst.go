@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"strings"
+
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -247,10 +249,10 @@ var scopeNames = [...]string{"", "device", "workgroup", "subgroup", "singlethrea
 
 // ScopeNamed takes the widest scope for a name that it does not know.
 func ScopeNamed(name string) Scope {
-	switch name {
-	case "device", "agent":
+	switch strings.TrimSuffix(name, "-one-as") {
+	case "device", "agent", "cluster":
 		return spirv.ScopeDevice
-	case "workgroup":
+	case "workgroup", "block":
 		return spirv.ScopeWorkgroup
 	case "subgroup", "sub_group", "wavefront":
 		return spirv.ScopeSubgroup

@@ -125,7 +125,7 @@ func New(m *ir.Module, opts Options) *Target {
 	version, ok := t.parseArch(parts[0])
 	if !ok {
 		diag.New(diag.Unsupported, pos, "this is IR for %q, which is no SPIR-V target", strings.Join(parts, "-")).
-			WithHint("compile the source with --target=spirv64, or pass -mtriple=spirv64 if the IR suits any target").Raise()
+			WithHint("compile the source with --target=spirv64, or pass -mtriple=spirv64 if the IR is for nvptx64 or amdgcn, or suits any target").Raise()
 	}
 	t.Allowed, t.Env.Avoid, t.Ceiling = opts.Extensions.allowed, opts.Avoid, spirv.Latest
 	t.parseSystem(m, parts[1:], &version)

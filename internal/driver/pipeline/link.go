@@ -78,7 +78,7 @@ func (c *compilation) link(ctx context.Context, inputs []Input) {
 
 	start = c.Timings.start()
 	c.linker.Describe()
-	c.m.Seal(target.New(c.m, c.Options.Options).Layout(c.m))
+	c.seal()
 	c.linker.Run()
 	c.Timings.add("link", start)
 	c.t = target.New(c.m, c.Options.Options)

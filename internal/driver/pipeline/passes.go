@@ -92,7 +92,7 @@ const readPass = "read"
 
 // PassNames are what PrintAfter takes.
 func PassNames() (names []string) {
-	for _, p := range slices.Backward(passes[:]) {
+	for _, p := range slices.Backward(slices.Concat(adaptPasses[:], passes[:])) {
 		for _, name := range [...]string{p.alias, p.name} {
 			if name != "" && !slices.Contains(names, name) {
 				names = append(names, name)
@@ -143,7 +143,7 @@ func (p *pass) runOn(c *compilation, w *worker, f *ir.Func) {
 func legalizeGlobals(_ *compilation, w *worker) { w.legalizer.LegalizeGlobals() }
 
 func readBody(c *compilation, w *worker, f *ir.Func) {
-	if c.linker == nil {
+	if c.reader != nil {
 		w.readBody(f)
 	}
 	if c.pruner != nil {

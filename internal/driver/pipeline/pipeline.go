@@ -21,6 +21,7 @@ import (
 	"github.com/llspv/llspv/internal/ir/verify"
 	"github.com/llspv/llspv/internal/llvm/bitcode"
 	"github.com/llspv/llspv/internal/llvm/llparse"
+	"github.com/llspv/llspv/internal/pass/adapt"
 	"github.com/llspv/llspv/internal/pass/handles"
 	"github.com/llspv/llspv/internal/pass/legalize"
 	"github.com/llspv/llspv/internal/pass/libc"
@@ -62,6 +63,8 @@ type compilation struct {
 	m    *ir.Module
 	t    *target.Target
 	crew []*worker
+	// source is nil unless the input is for another GPU.
+	source *adapt.Source
 	// There is a linker for several inputs. For one, there is a reader, and a pruner until all bodies have been read.
 	linker    *link.Linker
 	reader    reader
@@ -108,8 +111,7 @@ func (c *compilation) single(ctx context.Context, input []byte) (spirv.Binary, *
 		c.start(ctx, len(input), textSize(input))
 		start := c.Timings.start()
 		c.reader = c.readSkeleton(input, ir.Origin{})
-		c.t = target.New(c.m, c.Options.Options)
-		c.m.Seal(c.t.Layout(c.m))
+		c.seal()
 		c.pruner = link.NewPruner(c.m)
 		c.prepare()
 		c.Timings.add("skeleton", start)
@@ -178,12 +180,23 @@ func (c *compilation) readSkeleton(input []byte, origin ir.Origin) (r reader) {
 		r = llparse.Read(x, unsafe.String(unsafe.SliceData(input), len(input)), origin, len(c.crew))
 	}
 	abi.DescribeEntries(c.m.Funcs)
+	adapt.MarkKernels(c.m)
 	return r
+}
+
+// seal settles the target, and with it the layout of all types.
+func (c *compilation) seal() {
+	c.t = target.New(c.m, c.Options.Options)
+	c.source = adapt.Find(c.m, c.t)
+	c.m.Seal(c.t.Layout(c.m))
 }
 
 // prepare comes when the module has its globals and its target.
 func (c *compilation) prepare() {
 	c.crew[0].verifier.Heads(c.m.Globals, c.m.Funcs)
+	if c.source != nil {
+		c.adapt()
+	}
 	c.legal = legalize.Prepare(c.crew[0].Interner, c.t)
 	for _, w := range c.crew {
 		c.equip(w)

@@ -47,9 +47,7 @@ func (p *parser) functionRecord() {
 	if len(p.ops) > 18 {
 		h.space = uint32(p.ops[18])
 	}
-	if c := p.op(3); c == uint64(ir.SPIRKernel) || c == uint64(ir.SPIRFunc) {
-		h.convention = ir.Convention(c)
-	}
+	h.convention = ir.ConventionNumbered(p.op(3))
 	number := len(p.heads)
 	p.heads = grow.Append(p.heads, h)
 	if h.isDefined && p.origin.Library {

@@ -321,9 +321,7 @@ func (p *parser) callee(in *ir.Inst, attrs attrList, convention uint64) {
 	}
 	if upgrade.NeedsSite(p.x, p.args[0], signature) {
 		p.call.Site = new(ir.CallSite)
-		if c := convention & 0x3FF; c == uint64(ir.SPIRFunc) || c == uint64(ir.SPIRKernel) {
-			p.call.Site.Convention = ir.Convention(c)
-		}
+		p.call.Site.Convention = ir.ConventionNumbered(convention & 0x3FF)
 	}
 	for _, group := range attrs {
 		if group.slot < uint64(len(p.args)) { // the result, then the arguments

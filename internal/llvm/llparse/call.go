@@ -61,13 +61,16 @@ func (p *parser) callOperands(in *ir.Inst) {
 	}
 }
 
-// convention reads SPIR's calling conventions, by name or by number. Others are skipped like attributes.
+// convention reads SPIR's calling conventions and those of other GPUs' kernels, by name or by number. Others are skipped like attributes.
 func (p *parser) convention() ir.Convention {
 	switch {
 	case p.acceptWord("spir_func"):
 		return ir.SPIRFunc
-	case p.peek() != 's' && p.peek() != 'c':
+	case p.peek() != 's' && p.peek() != 'c' && p.peek() != 'p' && p.peek() != 'a':
 	case p.acceptWord("spir_kernel"), p.acceptWord("cc76"), p.acceptWord("cc 76"):
+		return ir.SPIRKernel
+	case p.acceptWord("ptx_kernel"), p.acceptWord("cc71"), p.acceptWord("cc 71"),
+		p.acceptWord("amdgpu_kernel"), p.acceptWord("cc91"), p.acceptWord("cc 91"):
 		return ir.SPIRKernel
 	case p.acceptWord("cc75"), p.acceptWord("cc 75"):
 		return ir.SPIRFunc

@@ -13,11 +13,16 @@ const maxRounds = 32
 
 // Promote keeps in registers the variables of f that are only accessed at constant offsets, and removes
 // trivial phis and dead code. Promoting some can make the offsets in others known, so it takes rounds.
-func Promote(b *ir.Builder, f *ir.Func) {
+func Promote(b *ir.Builder, f *ir.Func) { promote(b, f, ir.HasHandle|ir.HasPointer) }
+
+// PromoteInKernel is Promote for a target that can keep pointers in memory.
+func PromoteInKernel(b *ir.Builder, f *ir.Func) { promote(b, f, 0) }
+
+func promote(b *ir.Builder, f *ir.Func, unstorable ir.Traits) {
 	if len(f.Order) == 0 {
 		return
 	}
-	p := promoter{Builder: b, budget: 1<<14 + 16*len(f.Insts)}
+	p := promoter{Builder: b, unstorable: unstorable, budget: 1<<14 + 16*len(f.Insts)}
 	p.F = f
 	p.graph.Compute(f)
 	p.graph.Tidy(f)
@@ -41,11 +46,13 @@ func Promote(b *ir.Builder, f *ir.Func) {
 
 type promoter struct {
 	*ir.Builder
-	graph     cfg.Graph
-	ssa       cfg.SSA
-	variables []*variable
-	addresses []address // by value
-	slots     []slot    // their allocas are consecutive values, and in no block
+	// unstorable are the traits of the variables that must leave memory even if they lose their padding.
+	unstorable ir.Traits
+	graph      cfg.Graph
+	ssa        cfg.SSA
+	variables  []*variable
+	addresses  []address // by value
+	slots      []slot    // their allocas are consecutive values, and in no block
 	// budget bounds the work of placing phis, which is the product of variables and joins at worst.
 	// Past it, the slots that a shader can keep in memory are abandoned.
 	budget    int

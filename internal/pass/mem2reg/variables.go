@@ -78,7 +78,7 @@ func (p *promoter) survey() {
 	}
 	for _, v := range p.variables {
 		// Registers do not keep padding, and a union can carry data through it.
-		if t := f.Insts[v.alloca].Elem(); v.filled && v.copied && p.Info(t).Traits&(ir.HasHandle|ir.HasPointer) == 0 {
+		if t := f.Insts[v.alloca].Elem(); v.filled && v.copied && p.Info(t).Traits&p.unstorable == 0 {
 			held := uint64(0)
 			for _, part := range v.parts {
 				held += p.StoreSize(part.t)
