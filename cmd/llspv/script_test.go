@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -42,6 +43,9 @@ func TestScript(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Values[testKey{}] = env.T()
 			env.Setenv("ROOT", root)
+			if vendors, ok := os.LookupEnv("OCL_ICD_VENDORS"); ok { // for a script's own host program
+				env.Setenv("OCL_ICD_VENDORS", vendors)
+			}
 			return nil
 		},
 	}

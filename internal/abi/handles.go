@@ -39,7 +39,7 @@ func HandleOfMangled(x *ir.Interner, name string) ir.Type {
 
 // HandleOfKernelArg is the target type that a kernel's metadata describes, or zero.
 func HandleOfKernelArg(x *ir.Interner, typeName, access, qualifiers string) ir.Type {
-	suffix := map[string]string{"write_only": "_wo", "read_write": "_rw"}[access]
+	suffix := map[string]string{"read_only": "_ro", "write_only": "_wo", "read_write": "_rw"}[access]
 	if strings.Contains(qualifiers, "pipe") {
 		return OpenCLHandle(x, "pipe"+suffix)
 	}
@@ -79,7 +79,7 @@ func OpenCLHandle(x *ir.Interner, name string) ir.Type {
 	if dim < 0 {
 		return 0
 	}
-	ints := [imageAccess + 1]uint32{imageDim: uint32(dim)}
+	ints := [imageAccess + 1]uint32{imageDim: uint32(dim), imageAccess: UnknownAccess}
 	for _, word := range words[1:] {
 		switch word {
 		case "buffer":
@@ -91,10 +91,11 @@ func OpenCLHandle(x *ir.Interner, name string) ir.Type {
 		case "msaa":
 			ints[imageMultisampled] = 1
 		case "ro":
+			ints[imageAccess] = ReadOnly
 		case "wo":
-			ints[imageAccess] = 1
+			ints[imageAccess] = WriteOnly
 		case "rw":
-			ints[imageAccess] = 2
+			ints[imageAccess] = ReadWrite
 		default:
 			return 0
 		}

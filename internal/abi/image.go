@@ -18,6 +18,32 @@ const (
 	imageAccess
 )
 
+// The access qualifiers of an image type, as in SPIR-V.
+const (
+	ReadOnly = iota
+	WriteOnly
+	ReadWrite
+	// UnknownAccess is that of an old type whose name has none. Package handles settles it.
+	UnknownAccess
+)
+
+// AccessOf is t's access qualifier, if it is an image type that has one.
+func AccessOf(m *ir.Module, t ir.Type) (uint32, bool) {
+	if info := m.Info(t); len(info.Ints) == imageAccess+1 && info.Name == ImageType {
+		return info.Ints[imageAccess], true
+	}
+	return 0, false
+}
+
+// WithAccess is t with another access qualifier, if it has one.
+func WithAccess(x *ir.Interner, t ir.Type, access uint32) ir.Type {
+	if _, ok := AccessOf(x.Module, t); !ok {
+		return t
+	}
+	info := x.Info(t)
+	return x.Target(ImageType, info.Fields, append(info.Ints[:imageAccess:imageAccess], access)...)
+}
+
 // Image describes an image type.
 type Image struct {
 	Sampled                      ir.Type

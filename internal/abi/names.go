@@ -40,6 +40,9 @@ const (
 	EncodedType = "spirv.Encoded"
 	// SignedType has an integer type or a vector of one, and is that with a sign.
 	SignedType = "spirv.Signed"
+	// SizedArrayType is an array whose length is a specialization constant. It has the element and the constant's type,
+	// then the constant's id and default.
+	SizedArrayType = "spirv.SizedArray"
 	// StructType has its members as type parameters. Its integers are its flags, then the members' offsets.
 	StructType = "spirv.OffsetStruct"
 	// ArrayType has its element as a type parameter. Its integers are the length and the stride, or zero for none.
@@ -94,4 +97,23 @@ func IsAMDRecord(name string) bool { return name == "llvm.cmdline" || name == "l
 // literal, yet always calls it directly.
 func IsBlockFunction(name string) bool {
 	return strings.HasPrefix(name, "__") && strings.Contains(name, "_block_invoke")
+}
+
+// BuiltInType is the type that the environment gives a built-in variable, or declared for one that it does not list.
+func BuiltInType(x *ir.Interner, env spirv.Environment, which spirv.BuiltIn, declared ir.Type) ir.Type {
+	size := x.SizeType()
+	if env.IsVulkan() {
+		size = ir.I32
+	}
+	switch {
+	case which.HasDimensions():
+		return x.Vector(3, size)
+	case which == spirv.BuiltInLocalInvocationIndex || which == spirv.BuiltInGlobalLinearId:
+		return size
+	case which == spirv.BuiltInWorkDim || which.CountsSubgroups():
+		return ir.I32
+	case which.IsSubgroupMask():
+		return x.Vector(4, ir.I32)
+	}
+	return declared
 }

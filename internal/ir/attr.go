@@ -25,11 +25,13 @@ const (
 	Convergent
 	NoBuiltin
 	NoReturn
+	NoUndef
 )
 
 // AttrNames are the keywords of the flags, by bit.
 var AttrNames = [...]string{"zeroext", "signext", "noalias", "nocapture", "byval", "byref", "sret", "elementtype",
-	"readonly", "readnone", "alwaysinline", "noinline", "optnone", "nounwind", "willreturn", "convergent", "nobuiltin", "noreturn"}
+	"readonly", "readnone", "alwaysinline", "noinline", "optnone", "nounwind", "willreturn", "convergent", "nobuiltin", "noreturn",
+	"noundef"}
 
 // Typed are the attributes that name a pointee.
 const Typed = ByVal | ByRef | StructRet | ElementType

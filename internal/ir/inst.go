@@ -216,6 +216,12 @@ const (
 var RMWNames = [...]string{"xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub",
 	"fmax", "fmin", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum", "fmaximumnum", "fminimumnum"}
 
+// RMWInstructions are SPIR-V's for the operations that have one.
+var RMWInstructions = [...]spirv.Op{RMWXchg: spirv.OpAtomicExchange, RMWAdd: spirv.OpAtomicIAdd, RMWSub: spirv.OpAtomicISub,
+	RMWAnd: spirv.OpAtomicAnd, RMWOr: spirv.OpAtomicOr, RMWXor: spirv.OpAtomicXor, RMWMax: spirv.OpAtomicSMax,
+	RMWMin: spirv.OpAtomicSMin, RMWUMax: spirv.OpAtomicUMax, RMWUMin: spirv.OpAtomicUMin,
+	RMWFAdd: spirv.OpAtomicFAddEXT, RMWFMax: spirv.OpAtomicFMaxEXT, RMWFMin: spirv.OpAtomicFMinEXT}
+
 func (r RMW) IsFloat() bool { return r >= RMWFAdd && r <= RMWFMin || r >= RMWFMaximum }
 
 // HasInstruction reports whether SPIR-V has the operation for integers.
@@ -329,6 +335,17 @@ func (in *Inst) SetIntrinsic(id Intrinsic)  { in.aux = uint32(id) }
 
 // HasElem reports whether Elem means anything for the instruction.
 func (in *Inst) HasElem() bool { return in.Op == GEP || in.Op == Alloca || in.Op == Call }
+
+// Strongest is an atomic's ordering; for a cmpxchg, the weakest that has those on both success and failure.
+func (in *Inst) Strongest() Ordering {
+	switch {
+	case in.Op != CmpXchg:
+		return in.Order
+	case in.Order == Release && in.FailureOrder() == Acquire:
+		return AcqRel
+	}
+	return max(in.Order, in.FailureOrder())
+}
 
 // IsAnnotated reports whether the instruction may have a name, flags, a rounding mode or attachments.
 func (in *Inst) IsAnnotated() bool {

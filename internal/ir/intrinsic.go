@@ -18,6 +18,9 @@ func (id Intrinsic) OnMemory() bool         { return id >= MemCpy && id < Assume
 func (id Intrinsic) IsReduction() bool      { return id >= ReduceAdd && id <= ReduceFMaximum }
 func (id Intrinsic) IsTranscendental() bool { return id >= Sin && id <= PowI }
 
+// OnArguments reports whether the intrinsic works on a va_list.
+func (id Intrinsic) OnArguments() bool { return id >= VAStart && id <= VAEnd }
+
 // IsFloatMath is OnFloats without the tests and conversions.
 func (id Intrinsic) IsFloatMath() bool { return id >= Sqrt && id <= MaximumNum }
 
@@ -36,6 +39,11 @@ func LookupIntrinsic(function string) Intrinsic {
 	if !ok || name == "" {
 		return 0
 	}
+	for _, marker := range markers {
+		if strings.HasPrefix(name, marker) {
+			return FakeUse
+		}
+	}
 	for _, spelling := range otherSpellings {
 		if rest, ok := strings.CutPrefix(name, spelling[0]); ok {
 			name = spelling[1] + rest
@@ -50,6 +58,11 @@ func LookupIntrinsic(function string) Intrinsic {
 	return 0
 }
 
+// markers start the names of intrinsics that do nothing here: there is no patched code,
+// and one floating-point environment.
+var markers = [...]string{"xray.", "pcmarker", "codeview.annotation", "reloc.none", "clear_cache",
+	"set.fpenv", "set.fpmode", "reset.fpenv", "reset.fpmode", "set.loop.iterations"}
+
 // otherSpellings are old names, and variants that mean the same here.
 var otherSpellings = [...][2]string{
 	{"experimental.vector.", "vector."},
@@ -58,6 +71,12 @@ var otherSpellings = [...][2]string{
 	{"memset.inline", "memset"},
 	{"expect.with.probability", "expect"},
 	{"allow.ubsan.check", "allow.runtime.check"},
+	{"allow.sanitize.hwaddress", "allow.sanitize.address"},
+	{"allow.sanitize.memory", "allow.sanitize.address"},
+	{"allow.sanitize.thread", "allow.sanitize.address"},
+	{"get.fpmode", "get.fpenv"},
+	{"start.loop.iterations", "ssa.copy"},
+
 	{"flt.rounds", "get.rounding"},
 	{"preserve.static.offset", "ssa.copy"},
 	{"spv.wave.getlaneindex", "spv.subgroup.local.invocation.id"},

@@ -151,6 +151,20 @@ const (
 	MemMove
 	MemSet
 	MemSetPattern
+	AtomicMemCpy
+	AtomicMemMove
+	AtomicMemSet
+	LoadRelative
+	GCRead
+	GCWrite
+	HistogramAdd
+	HistogramUAddSat
+	HistogramUMax
+	HistogramUMin
+	WARMask
+	RAWMask
+	ArrayAccess
+	StructAccess
 	PtrMask
 	MatrixLoad
 	MatrixStore
@@ -164,6 +178,10 @@ const (
 	StackRestore
 	StructuredGEP
 	StructuredAlloca
+	VAStart
+	VAArg
+	VACopy
+	VAEnd
 
 	// Hints, and queries with a plain answer.
 	Assume
@@ -191,6 +209,22 @@ const (
 	Trap
 	DebugTrap
 	UBSanTrap
+	LoopTrap
+	CondLoop
+	WidenableCondition
+	PublicTypeTest
+	AllowSanitizer
+	UnionAccess
+	DynamicAreaOffset
+	StackGuard
+	StackProtector
+	VScale
+	VectorLength
+	TestIterations
+	TestStartIterations
+	LoopDecrement
+	GetFPEnv
+	SetRounding
 	GetRounding
 	ReturnAddress
 	FrameAddress
@@ -370,6 +404,20 @@ var intrinsics = [...]struct {
 	MemMove:                    {"memmove", "v:ppi#b", true},
 	MemSet:                     {"memset", "v:pci#b", true},
 	MemSetPattern:              {"experimental.memset.pattern", "v:p?i#b", true},
+	AtomicMemCpy:               {"memcpy.element.unordered.atomic", "v:ppi#w", true},
+	AtomicMemMove:              {"memmove.element.unordered.atomic", "v:ppi#w", true},
+	AtomicMemSet:               {"memset.element.unordered.atomic", "v:pci#w", true},
+	LoadRelative:               {"load.relative", "p:pi", true},
+	GCRead:                     {"gcread", "p:pp", true},
+	GCWrite:                    {"gcwrite", "v:ppp", true},
+	HistogramAdd:               {"vector.histogram.add", "v:VTiB", true},
+	HistogramUAddSat:           {"vector.histogram.uadd.sat", "v:VTiB", true},
+	HistogramUMax:              {"vector.histogram.umax", "v:VTiB", true},
+	HistogramUMin:              {"vector.histogram.umin", "v:VTiB", true},
+	WARMask:                    {"loop.dependence.war.mask", "u:TT#i", false},
+	RAWMask:                    {"loop.dependence.raw.mask", "u:TT#i", false},
+	ArrayAccess:                {"preserve.array.access.index", "p:p#w#w", false},
+	StructAccess:               {"preserve.struct.access.index", "p:p#w#w", false},
 	PtrMask:                    {"ptrmask", "T:TJ", false},
 	MatrixLoad:                 {"matrix.column.major.load", "VN:pi#b#w#w", true},
 	MatrixStore:                {"matrix.column.major.store", "v:VNpi#b#w#w", true},
@@ -383,6 +431,10 @@ var intrinsics = [...]struct {
 	StackRestore:               {"stackrestore", "v:p", true},
 	StructuredGEP:              {"structured.gep", "p:p.", false},
 	StructuredAlloca:           {"structured.alloca", "p:", true},
+	VAStart:                    {"va_start", "v:p", true},
+	VAArg:                      {"va_arg", "?:p", true},
+	VACopy:                     {"va_copy", "v:pp", true},
+	VAEnd:                      {"va_end", "v:p", true},
 	Assume:                     {"assume", "v:b", false},
 	Expect:                     {"expect", "I:II.", false},
 	IsConstant:                 {"is.constant", "b:?", false},
@@ -408,6 +460,22 @@ var intrinsics = [...]struct {
 	Trap:                       {"trap", "v:", true},
 	DebugTrap:                  {"debugtrap", "v:", true},
 	UBSanTrap:                  {"ubsantrap", "v:.", true},
+	LoopTrap:                   {"looptrap", "v:", true},
+	CondLoop:                   {"cond.loop", "v:b", true},
+	WidenableCondition:         {"experimental.widenable.condition", "b:", false},
+	PublicTypeTest:             {"public.type.test", "b:pm", false},
+	AllowSanitizer:             {"allow.sanitize.address", "b:", false},
+	UnionAccess:                {"preserve.union.access.index", "T:T#w", false},
+	DynamicAreaOffset:          {"get.dynamic.area.offset", "i:", false},
+	StackGuard:                 {"stackguard", "p:", false},
+	StackProtector:             {"stackprotector", "v:pp", true},
+	VScale:                     {"vscale", "i:", false},
+	VectorLength:               {"experimental.get.vector.length", "w:i#w#b", false},
+	TestIterations:             {"test.set.loop.iterations", "b:i", false},
+	TestStartIterations:        {"test.start.loop.iterations", "{IB}:I", false},
+	LoopDecrement:              {"loop.decrement.reg", "I:II", false},
+	GetFPEnv:                   {"get.fpenv", "i:", false},
+	SetRounding:                {"set.rounding", "v:w", true},
 	GetRounding:                {"get.rounding", "i:", false},
 	ReturnAddress:              {"returnaddress", "p:w", false},
 	FrameAddress:               {"frameaddress", "p:w", false},

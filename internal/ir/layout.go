@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -14,6 +15,10 @@ type Layout struct {
 	PointerBits uint32
 	// The default address spaces of functions, allocas and variables.
 	ProgramSpace, AllocaSpace, GlobalSpace uint32
+
+	// pointers has what the data layout says of SPIR-V's address spaces, or zero; misfits has a bit for each.
+	pointers [16]alignRule
+	misfits  uint16
 
 	ints, floats, vectors []alignRule // by rising width
 	aggregateAlign        uint64
@@ -69,6 +74,11 @@ func (l *Layout) apply(part string) bool {
 		if head == "" || head == "0" {
 			l.PointerBits = uint32(next)
 		}
+		if first < uint64(len(l.pointers)) {
+			align, _, _ := strings.Cut(tail[min(len(second)+1, len(tail)):], ":")
+			alignBits, _ := strconv.ParseUint(align, 10, 24)
+			l.pointers[first] = alignRule{next, alignBits / 8}
+		}
 	case 'P':
 		l.ProgramSpace = uint32(first)
 	case 'G':
@@ -77,6 +87,23 @@ func (l *Layout) apply(part string) bool {
 		l.AllocaSpace = uint32(first)
 	}
 	return true
+}
+
+// SetPointerBits gives all pointers the target's width. A data layout with one width for all is for the same
+// code on another target; one with several says that some pointers take other room than they do here.
+func (l *Layout) SetPointerBits(bits uint32) {
+	usual, uniform := cmp.Or(l.pointers[0], alignRule{64, 8}), true
+	for space, rule := range l.pointers {
+		rule = cmp.Or(rule, usual)
+		uniform = uniform && rule == usual && rule.bits == 8*rule.align
+		if rule != (alignRule{uint64(bits), uint64(bits / 8)}) {
+			l.misfits |= 1 << space
+		}
+	}
+	if uniform {
+		l.misfits = 0
+	}
+	l.PointerBits = bits
 }
 
 func compareRule(r alignRule, bits uint64) int { return int(int64(r.bits) - int64(bits)) }
@@ -126,6 +153,9 @@ func (m *Module) layOut(t *TypeInfo, pos diag.Pos, nesting uint64) {
 		m.layOutNumber(t)
 	case KindPointer:
 		t.Size, t.Align, t.Traits = uint64(m.Layout.PointerBits/8), uint64(m.Layout.PointerBits/8), HasPointer
+		if m.Layout.misfits>>t.Space&1 != 0 {
+			t.Traits |= HasMisfitPointer
+		}
 	case KindVector:
 		m.layOutVector(t, member(t.Elem))
 	case KindArray:

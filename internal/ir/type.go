@@ -77,6 +77,7 @@ const (
 	HasForeign // a type with no form in SPIR-V
 	Unnatural  // laid out otherwise than OpenCL C would
 	Unsized
+	HasMisfitPointer // which the data layout places otherwise than the target does
 )
 
 // TypeInfo describes a type. It never changes once the module is sealed.

@@ -45,3 +45,14 @@ func (op Op) NamesFunction() bool {
 	return op >= OpEnqueueKernel && op <= OpGetKernelPreferredWorkGroupSizeMultiple || op == OpGetKernelLocalSizeForSubgroupCount ||
 		op == OpGetKernelMaxNumSubgroups || op == OpTaskSequenceCreateALTERA
 }
+
+// EndsBlock reports whether a call of friendly IR for op is a terminator.
+func (op Op) EndsBlock() bool { return op == OpKill || op == OpTerminateInvocation || op == OpAbortKHR }
+
+// IsAtomic reports whether op takes a pointer, a scope and semantics, and works on what lies there.
+func (op Op) IsAtomic() bool { return op.Set() == Core && op.Info().Class == ClassAtomic }
+
+// CanFuse reports whether op is a product or a sum of floats, which a driver may contract with another.
+func (op Op) CanFuse() bool {
+	return op == OpFMul || op == OpFAdd || op == OpFSub || op == OpVectorTimesScalar
+}

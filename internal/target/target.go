@@ -109,6 +109,8 @@ type Target struct {
 	FloatControls bool
 	// ExplicitSIMD is set if the module has code for the vector compiler of Intel's GPUs, which takes any vector as it is.
 	ExplicitSIMD bool
+	// ConstantsAreGlobal is set, once all bodies are legal, in a module that casts pointers to constants.
+	ConstantsAreGlobal bool
 }
 
 // New settles the target of m, whose skeleton has been read.
@@ -252,7 +254,7 @@ func (t *Target) Layout(m *ir.Module) ir.Layout {
 	}
 	layout, _ := ir.ParseLayout(m.DataLayout) // the readers have checked it
 	if t.IsPhysical() || layout.PointerBits != 32 {
-		layout.PointerBits = t.Bits
+		layout.SetPointerBits(t.Bits)
 	}
 	return layout
 }
@@ -318,10 +320,17 @@ func IsWritable(space uint32) bool {
 // Texel is the address space that passes give to a pointer into an image.
 const Texel = 14
 
+// Text is the address space of printf's strings where ConstantsAreGlobal.
+const Text = 15
+
 // Storage is an address space's storage class, if it has one on this target.
 func (t *Target) Storage(space uint32) (spirv.StorageClass, bool) {
 	switch {
 	case space == Static && t.IsOpenCL() && t.Has(spirv.CapVectorComputeINTEL):
+	case t.ConstantsAreGlobal && space == Text:
+		space = Constant
+	case t.ConstantsAreGlobal && space == Constant:
+		space = Global
 	case space > Texel, t.IsOpenCL() && (space == Output || space >= Static),
 		t.IsVulkan() && (space == Global || space == Generic || space == DeviceOnly || space == HostOnly || space == Code):
 		return 0, false

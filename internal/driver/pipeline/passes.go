@@ -3,7 +3,9 @@ package pipeline
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/entry"
 	"github.com/llspv/llspv/internal/pass/handles"
 	"github.com/llspv/llspv/internal/pass/inline"
 	"github.com/llspv/llspv/internal/pass/legalize"
@@ -13,6 +15,7 @@ import (
 	"github.com/llspv/llspv/internal/pass/pointee"
 	"github.com/llspv/llspv/internal/pass/stages"
 	"github.com/llspv/llspv/internal/pass/structure"
+	"github.com/llspv/llspv/internal/pass/trap"
 	"github.com/llspv/llspv/internal/spv/emit"
 )
 
@@ -26,6 +29,7 @@ var passes = [...]pass{
 	{name: "verify", body: verifyBody},
 	{name: "constants", legalize: &legalize.Constants},
 	{name: "assembly", legalize: &legalize.Assembly},
+	{name: "variadic", legalize: &legalize.Variadics},
 	// From here on, bodies are valid and have no unreachable blocks or constant expressions.
 
 	{name: "handles", when: hasBareHandles, module: typeHandles},
@@ -34,6 +38,7 @@ var passes = [...]pass{
 	{name: "devirtualize", when: devirtualizes, module: devirtualizeCalls},
 	{name: "libc", when: callsLibc, body: expandLibc},
 	{name: "relocate", when: needsRelocation, module: func(c *compilation, w *worker) { w.legalizer.Relocate() }},
+	{name: "entries", when: waitsForBodies, module: legalizeEntries},
 	{name: "globals", when: waitsForBodies, module: legalizeGlobals},
 
 	{name: "inline", when: isLogical, module: func(c *compilation, w *worker) { inline.Module(w.Builder, c.t.Library) }},
@@ -44,6 +49,7 @@ var passes = [...]pass{
 	// Each of these may write what a later one removes.
 	{name: "floats", when: isVulkan, body: func(_ *compilation, w *worker, f *ir.Func) { w.legalizer.StrictFloats(f) }},
 	{name: "freeze", legalize: &legalize.Freezes},
+	{name: "orders", legalize: &legalize.Orders},
 	{name: "builtins", legalize: &legalize.Calls},
 	{name: "intrinsics", legalize: &legalize.Intrinsics},
 	{name: "atomics", legalize: &legalize.Atomics},
@@ -59,6 +65,8 @@ var passes = [...]pass{
 	{name: "scopes", when: writesDebug200, body: flattenScopes},
 
 	{name: "pointee-evidence", when: isPhysical, types: true, function: summarizePointees},
+	// Only the bodies can tell whether this has work, so it stands where their run ends anyway.
+	{name: "traps", types: true, module: finishLegalizing},
 	{name: "pointee", when: isPhysical, types: true, module: func(c *compilation, w *worker) { pointee.Solve(w.Interner, c.summaries) }},
 	{name: "logical", when: isLogical, types: true, module: func(c *compilation, w *worker) { logical.Run(w.Builder, c.t, w.legalizer.Unshared) }},
 	// Pointers have pointees.
@@ -109,7 +117,7 @@ func isVulkan(c *compilation) bool        { return c.t.IsVulkan() }
 func hasBareHandles(c *compilation) bool  { return c.handles != nil }
 func needsRelocation(c *compilation) bool { return c.relocates }
 func waitsForBodies(c *compilation) bool {
-	return hasBareHandles(c) || needsRelocation(c) || isForAMD(c)
+	return hasBareHandles(c) || needsRelocation(c) || isForAMD(c) || c.changesEntries
 }
 func streams(c *compilation) bool { return isPhysical(c) && !waitsForBodies(c) }
 
@@ -117,6 +125,7 @@ func streams(c *compilation) bool { return isPhysical(c) && !waitsForBodies(c) }
 func (c *compilation) plan() []*pass {
 	if c.t.IsPhysical() {
 		c.handles, c.relocates = handles.Find(c.crew[0].Interner, c.legal.Builtins), legalize.NeedsRelocation(c.m)
+		c.changesEntries = len(c.legal.Sequences) > 0 || entry.Needed(c.crew[0].Interner, c.t)
 		c.summaries = make([]pointee.Summary, len(c.m.Funcs))
 	}
 	c.libc = libc.Find(c.m)
@@ -157,12 +166,35 @@ func verifyBody(_ *compilation, w *worker, f *ir.Func) {
 }
 
 func typeHandles(c *compilation, w *worker) {
-	c.handles.Run()
+	c.handles.Run(w.legalizer.Lowerer)
 	// The input may use as an address what has turned out to be a handle.
 	for _, f := range c.m.Funcs {
 		if f.Defined {
 			w.verifier.Func(f)
 		}
+	}
+}
+
+func legalizeEntries(c *compilation, w *worker) {
+	entry.Parameters(w.Builder, c.t)
+	for _, sequence := range c.legal.Sequences {
+		entry.Sequence(w.Builder, sequence.Funcs, sequence.Mode)
+	}
+	c.countFuncs()
+}
+
+// finishLegalizing does what few modules need, and what changes more than the function that needs it.
+func finishLegalizing(c *compilation, w *worker) {
+	traps, castsConstants := c.legal.Traps.Load(), c.legal.CastsConstants.Load()
+	if traps {
+		trap.Run(w.Builder)
+	}
+	if castsConstants {
+		w.legalizer.GlobalizeConstants()
+	}
+	if (traps || castsConstants) && c.t.IsPhysical() {
+		c.countFuncs()
+		work.Each(len(c.crew), len(c.m.Funcs), func(worker, i int) { summarizePointees(c, c.crew[worker], c.m.Funcs[i]) })
 	}
 }
 

@@ -72,7 +72,9 @@ type compilation struct {
 	legal     *legalize.Shared
 	handles   *handles.Pass
 	relocates bool
-	libc      libc.Calls
+	// changesEntries is whether a kernel's parameters change, or an entry point is added.
+	changesEntries bool
+	libc           libc.Calls
 	// hasFunctionPointers is known from an earlier try.
 	hasFunctionPointers bool
 	summaries           []pointee.Summary

@@ -23,6 +23,8 @@ type Call struct {
 	Callee *ir.Func
 	// At is the instruction, if the edge comes from one.
 	At ir.Value
+	// Addressed is an edge to a function whose address is taken. BottomUp does not follow it.
+	Addressed bool
 }
 
 // New makes a graph without edges.
@@ -39,7 +41,7 @@ func Of(m *ir.Module) *Graph {
 				continue
 			}
 			if callee := m.FuncOf(m.Base(f.Args(in)[0])); callee != nil && callee.Index >= 0 {
-				g.Add(f, Call{callee, v})
+				g.Add(f, Call{Callee: callee, At: v})
 			}
 		}
 	}
@@ -51,11 +53,17 @@ func (g *Graph) Add(caller *ir.Func, call Call) {
 	g.calls[caller.Index] = append(g.calls[caller.Index], call)
 }
 
-// Compact leaves a caller one edge to each callee, in the module's order.
+// Compact leaves a caller one edge of each kind to each callee, in the module's order.
 func (g *Graph) Compact(caller *ir.Func) {
+	rank := func(call Call) int {
+		if call.Addressed {
+			return 2*call.Callee.Index + 1
+		}
+		return 2 * call.Callee.Index
+	}
 	calls := g.calls[caller.Index]
-	slices.SortStableFunc(calls, func(a, b Call) int { return a.Callee.Index - b.Callee.Index })
-	g.calls[caller.Index] = slices.CompactFunc(calls, func(a, b Call) bool { return a.Callee == b.Callee })
+	slices.SortStableFunc(calls, func(a, b Call) int { return rank(a) - rank(b) })
+	g.calls[caller.Index] = slices.CompactFunc(calls, func(a, b Call) bool { return rank(a) == rank(b) })
 }
 
 // Walk visits root and all that it leads to, breadth first. It does not go on from a function for which visit is false.
@@ -121,6 +129,9 @@ func (g *Graph) BottomUp(root *ir.Func, visit func(*ir.Func), recursive func(cha
 		}
 		g.states[f.Index], chain = entered, append(chain, f)
 		for _, call := range g.calls[f.Index] {
+			if call.Addressed {
+				continue
+			}
 			switch g.states[call.Callee.Index] {
 			case unseen:
 				stack = append(stack, call.Callee)

@@ -90,7 +90,7 @@ const (
 
 var flagsByKey = [...]ir.AttrFlags{2: ir.AlwaysInline, 3: ir.ByVal, 9: ir.NoAlias, 10: ir.NoBuiltin, 11: ir.NoCapture,
 	14: ir.NoInline, 17: ir.NoReturn, 18: ir.NoUnwind, 20: ir.ReadNone, 21: ir.ReadOnly, 24: ir.SignExt, 29: ir.StructRet, 34: ir.ZeroExt,
-	37: ir.OptNone, 43: ir.Convergent, 61: ir.WillReturn, 69: ir.ByRef, 77: ir.ElementType}
+	37: ir.OptNone, 43: ir.Convergent, 61: ir.WillReturn, 68: ir.NoUndef, 69: ir.ByRef, 77: ir.ElementType}
 
 func (p *parser) attrGroup() *attrGroup {
 	g := &attrGroup{slot: p.op(0)}

@@ -27,6 +27,7 @@ const (
 	instFence          = 36
 	instLoadAtomic     = 41
 	instGEP            = 43
+	instVAArg          = 23
 	instStore          = 44
 	instStoreAtomic    = 45
 	instCmpXchg        = 46
@@ -35,7 +36,7 @@ const (
 	instAtomicRMW      = 59
 )
 
-var refusedInstructions = [...]string{23: "va_arg", 31: "indirectbr", 57: "callbr"}
+var refusedInstructions = [...]string{31: "indirectbr", 57: "callbr"}
 
 // instruction reads the record into in and p.args.
 func (p *parser) instruction(in *ir.Inst) {
@@ -75,6 +76,10 @@ func (p *parser) instruction(in *ir.Inst) {
 			p.args = append(p.args, p.valueByID(p.absolute(uint64(signed(p.next())))))
 			p.pushBlock()
 		}
+	case instVAArg:
+		p.next() // the list's type
+		p.pushValue()
+		upgrade.NextArgument(in, p.typ(p.next()))
 	case instCall:
 		p.callOperands(in)
 	case instExtractElement, instInsertElement, instShuffle, instExtractValue, instInsertValue:

@@ -12,7 +12,9 @@ import (
 func (p *parser) attribute(word string, a *ir.Attrs) {
 	p.skip(word)
 	switch word {
-	case "noundef", "nonnull":
+	case "noundef":
+		a.Flags |= ir.NoUndef
+	case "nonnull":
 	case "align":
 		p.accept('=')
 		parenthesized := p.accept('(')
@@ -29,7 +31,7 @@ func (p *parser) attribute(word string, a *ir.Attrs) {
 		a.Flags, a.Pointee = a.Flags|flagNamed(word), p.typ()
 		p.expect(')')
 	case "captures":
-		if p.group() == "(none)" {
+		if strings.Trim(p.group(), "() \t\r\n") == "none" {
 			a.Flags |= ir.NoCapture
 		}
 	case "memory":
@@ -43,12 +45,36 @@ func (p *parser) attribute(word string, a *ir.Attrs) {
 		p.unsigned()
 	default:
 		a.Flags |= flagNamed(word)
-		if p.peek() == '(' && classes[p.byteAt(p.pos-1)] != blank {
+		if p.peek() == '(' && (classes[p.byteAt(p.pos-1)] != blank || hasArguments(word)) {
 			p.skipGroup()
 		} else if p.accept('=') {
 			p.word()
 		}
 	}
+}
+
+// hasArguments is true of the attributes that are skipped with a bracket, which may stand apart from them.
+func hasArguments(word string) bool {
+	switch word {
+	case "alignstack", "allockind", "allocsize", "dead_on_return", "denormal_fpenv", "dereferenceable_or_null", "inalloca",
+		"initializes", "nofpclass", "preallocated", "range", "uwtable", "vscale_range":
+		return true
+	}
+	return false
+}
+
+func isFunctionAttribute(word string) bool {
+	switch word {
+	case "align", "argmemonly", "builtin", "cold", "coro_elide_safe", "coro_only_destroy_when_complete", "disable_sanitizer_instrumentation",
+		"flatten", "fn_ret_thunk_extern", "hot", "hybrid_patchable", "inaccessiblemem_or_argmemonly", "inaccessiblememonly", "inlinehint",
+		"jumptable", "memory", "minsize", "mustprogress", "naked", "nocallback", "nocf_check", "nocreateundeforpoison", "nodivergencesource",
+		"noduplicate", "nofree", "noimplicitfloat", "noipa", "nomerge", "nonlazybind", "nooutline", "noprofile", "norecurse", "noredzone",
+		"nosanitize_bounds", "nosanitize_coverage", "nosync", "null_pointer_is_valid", "optdebug", "optforfuzzing", "optsize",
+		"presplitcoroutine", "returns_twice", "safestack", "shadowcallstack", "skipprofile", "speculatable", "speculative_load_hardening",
+		"ssp", "sspreq", "sspstrong", "strictfp", "writeonly":
+		return true
+	}
+	return flagNamed(word) != 0 || hasArguments(word) || strings.HasPrefix(word, "sanitize_")
 }
 
 func flagNamed(word string) ir.AttrFlags {
@@ -130,7 +156,7 @@ func endsFunctionAttributes(p *parser, word string) bool {
 		"local_unnamed_addr", "define", "declare", "attributes", "tail", "call", "to":
 		return true
 	}
-	return opcode(word) != 0 || p.byteAt(p.pos+len(word)) == ':' || p.onNewLine() && flagNamed(word) == 0 && word != "memory"
+	return opcode(word) != 0 || p.byteAt(p.pos+len(word)) == ':' || p.onNewLine() && !isFunctionAttribute(word)
 }
 
 // functionAttributes reads attributes and references to groups of them.

@@ -20,7 +20,14 @@ func (p *parser) instruction(in *ir.Inst) {
 			if p.peekWord() != word {
 				p.expected("'call'")
 			}
-		case "indirectbr", "callbr", "va_arg":
+
+		case "va_arg":
+			p.skip(word)
+			p.pushTyped(false)
+			p.expect(',')
+			upgrade.NextArgument(in, p.typ())
+			return
+		case "indirectbr", "callbr":
 			upgrade.RefuseInstruction(in.Pos, word)
 		default:
 			if !p.unwindingInstruction(in, word) {

@@ -164,6 +164,11 @@ func (c *Call) Finish(x *ir.Interner, f *ir.Func, in *ir.Inst, operands *[]ir.Va
 			in.SetElem(c.element)
 			args = gepOperands(x, args)
 		}
+	case ir.ArrayAccess, ir.StructAccess:
+		if indices := accessIndices(x, id, args); c.element != 0 && indices != nil {
+			*in, args = ir.Inst{Op: ir.GEP, Flags: ir.InBounds, Type: in.Type, Pos: in.Pos, Loc: in.Loc}, append(args[:1], indices...)
+			in.SetElem(c.element)
+		}
 	case ir.StructuredAlloca:
 		if c.element != 0 && len(args) == 0 {
 			*in, args = ir.Inst{Op: ir.Alloca, Type: in.Type, Pos: in.Pos, Loc: in.Loc}, append(args, x.Word(1))
@@ -182,6 +187,27 @@ func (c *Call) Finish(x *ir.Interner, f *ir.Func, in *ir.Inst, operands *[]ir.Va
 	}
 	*operands = args
 	return true
+}
+
+// accessIndices are those of the getelementptr that llvm.preserve.*.access.index stands for, or nil.
+func accessIndices(x *ir.Interner, id ir.Intrinsic, args []ir.Value) []ir.Value {
+	if len(args) != 3 {
+		return nil
+	}
+	if id == ir.StructAccess {
+		return []ir.Value{x.Word(0), args[1]}
+	}
+	dimension, ok := x.Unsigned(args[1])
+	if !ok || dimension > ir.MaxDepth {
+		return nil
+	}
+	return append(slices.Repeat([]ir.Value{x.Word(0)}, int(dimension)), args[2])
+}
+
+// NextArgument makes in the form of va_arg, whose operand is the list.
+func NextArgument(in *ir.Inst, t ir.Type) {
+	in.Op, in.Type = ir.CallIntrinsic, t
+	in.SetIntrinsic(ir.VAArg)
 }
 
 // gepOperands makes those of a getelementptr from those of llvm.structured.gep.

@@ -57,7 +57,7 @@ func Lookup(function string) *Builtin {
 			return b
 		}
 	}
-	if strings.HasPrefix(b.Name, "__spirv_") {
+	if strings.HasPrefix(b.Name, "__spirv_") || strings.HasPrefix(b.Name, "__builtin_spirv_") {
 		b.recipe = recipe{"?:.", func(c *call) ir.Value {
 			diag.Refuse(c.Pos, "%s names no SPIR-V instruction or built-in that llspv knows", c.Name)
 			return 0

@@ -124,7 +124,7 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 		result, t = c.Member(result, 0), c.result
 	}
 	switch {
-	case endsBlock(op):
+	case op.EndsBlock():
 		c.Stop(ir.Unreachable)
 	case destination != 0:
 		return c.Store(result, destination, c.Natural(t))
@@ -157,10 +157,6 @@ func currentForm(op spirv.Op) spirv.Op {
 		return spirv.OpAtomicCompareExchange
 	}
 	return op
-}
-
-func endsBlock(op spirv.Op) bool {
-	return op == spirv.OpKill || op == spirv.OpTerminateInvocation || op == spirv.OpAbortKHR
 }
 
 // componentType is a cooperative matrix's component type, and any other type itself.

@@ -108,8 +108,8 @@ func (c *call) readImage(image abi.Image) ir.Value {
 	if c.result != texel && (c.Lanes(c.result) > 0 || !image.Depth) {
 		return 0
 	}
-	if len(c.Params) > 1 && c.Params[1].Class == "ocl_sampler" && c.argType(1) == ir.I32 {
-		c.args[1] = c.literalSampler(1)
+	if c.TakesSampler(1) && (c.argType(1) == ir.I32 || c.argType(1) == ir.I64) {
+		c.args[1] = c.Sampler(c.args[1])
 	}
 	if !c.isHandle(1, "Sampler") {
 		if !c.fitsCoordinate(1, image) || c.isFloat(1) || !c.wordsFrom(2) || image.Multisampled != (len(c.args) == 3) {
@@ -178,22 +178,4 @@ func (c *call) imageSize(image abi.Image) ir.Value {
 		}
 		return c.Fit(sizes[lane+i], c.result)
 	})
-}
-
-func (c *call) samplerConstant() ir.Value {
-	if !c.IsTarget(c.result, abi.SamplerType) {
-		return 0
-	}
-	return c.literalSampler(0)
-}
-
-// literalSampler is the sampler whose bits are argument i: a constant or, in SPIR 1.2, one loaded from a constant global.
-func (c *call) literalSampler(i int) ir.Value {
-	if c.Def(c.args[i], ir.Load) != nil {
-		if g := c.GlobalOf(c.Underlying(c.F.Operands(c.args[i])[0])); g != nil && g.Constant && g.Init != 0 {
-			c.args[i] = g.Init
-		}
-	}
-	bits := c.constant(i)
-	return c.Pure(spirv.OpConstantSampler, c.Target(abi.SamplerType, nil), c.Word(bits>>1&7), c.Word(bits&1), c.Word(bits>>5&1))
 }

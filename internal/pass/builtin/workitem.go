@@ -37,23 +37,9 @@ func builtInRecipe(which spirv.BuiltIn) recipe {
 	}}
 }
 
-// BuiltInType is the type that the environment gives a built-in variable, or declared for one that it does not list.
+// BuiltInType is abi's for the target.
 func (l Lowerer) BuiltInType(which spirv.BuiltIn, declared ir.Type) ir.Type {
-	size := l.SizeType()
-	if l.T.IsVulkan() {
-		size = ir.I32
-	}
-	switch {
-	case which.HasDimensions():
-		return l.Vector(3, size)
-	case which == spirv.BuiltInLocalInvocationIndex || which == spirv.BuiltInGlobalLinearId:
-		return size
-	case which == spirv.BuiltInWorkDim || which.CountsSubgroups():
-		return ir.I32
-	case which.IsSubgroupMask():
-		return l.Vector(4, ir.I32)
-	}
-	return declared
+	return abi.BuiltInType(l.Interner, l.T.Environment, which, declared)
 }
 
 // ReadBuiltIn is the value of a built-in variable of type t.

@@ -3,6 +3,7 @@
 package handles
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/llspv/llspv/internal/abi"
@@ -17,9 +18,10 @@ type Pass struct {
 	x        *ir.Interner
 	builtins []*builtin.Builtin
 	// known has, by function, the handle types of the result and then of the parameters; nil if there are none.
-	known   [][]ir.Type
-	classes *unify.Classes
-	types   map[unify.Class]ir.Type
+	known    [][]ir.Type
+	classes  *unify.Classes
+	types    map[unify.Class]ir.Type
+	accessed map[unify.Class]accesses
 }
 
 // Find looks at the functions' heads, and returns nil if the module needs no upgrade.
@@ -27,22 +29,19 @@ func Find(x *ir.Interner, builtins []*builtin.Builtin) *Pass {
 	h := &Pass{x: x, builtins: builtins}
 	// Bitcode keeps a kernel's metadata in its body, which has not been read yet.
 	h.findKnown()
-	if h.known == nil && !strings.HasPrefix(x.Producer, "LLVM15.") && !strings.HasPrefix(x.Producer, "LLVM16.") {
+	if h.known == nil && !h.hasWordSamplers() && !strings.HasPrefix(x.Producer, "LLVM15.") && !strings.HasPrefix(x.Producer, "LLVM16.") {
 		return nil
 	}
 	return h
 }
 
+func (h *Pass) isBuiltin(f *ir.Func) bool {
+	return f != nil && f.Index >= 0 && h.builtins[f.Index] != nil
+}
+
 func (h *Pass) findKnown() {
 	for i, f := range h.x.Funcs {
-		for slot, t := range handlesOf(h.x, f, h.builtins[i]) {
-			declared := f.Result
-			if slot > 0 {
-				declared = f.Insts[f.Params[slot-1]].Type
-			}
-			if t == 0 || h.x.Kind(declared) != ir.KindPointer {
-				continue
-			}
+		learn := func(slot int, t ir.Type) {
 			if h.known == nil {
 				h.known = make([][]ir.Type, len(h.x.Funcs))
 			}
@@ -51,7 +50,29 @@ func (h *Pass) findKnown() {
 			}
 			h.known[i][slot] = t
 		}
+		for j, param := range f.Params {
+			if t := f.Insts[param].Type; h.isUnqualified(t) {
+				learn(j+1, t)
+			}
+		}
+		for slot, t := range handlesOf(h.x, f, h.builtins[i]) {
+			declared := f.Result
+			if slot > 0 {
+				declared = f.Insts[f.Params[slot-1]].Type
+			}
+			if t != 0 && (h.x.IsPointer(declared) || h.isUnqualified(declared) && h.merged(declared, t) != 0) {
+				learn(slot, t)
+			}
+		}
 	}
+}
+
+func kernelArg(x *ir.Interner, f *ir.Func, kind string, i int) string {
+	return x.Text(x.Node(f.Attached.Find(kind)).At(i))
+}
+
+func kernelArgType(x *ir.Interner, f *ir.Func, i int) string {
+	return cmp.Or(kernelArg(x, f, "kernel_arg_base_type", i), kernelArg(x, f, "kernel_arg_type", i))
 }
 
 // handlesOf yields the handle type, or zero, of the result at 0 and of the parameters from 1.
@@ -66,28 +87,27 @@ func handlesOf(x *ir.Interner, f *ir.Func, b *builtin.Builtin) func(yield func(i
 		if !f.Kernel {
 			return
 		}
-		text := func(kind string, i int) string { return x.Text(x.Node(f.Attached.Find(kind)).At(i)) }
 		for i := range f.Params {
-			name, qualifiers := text("kernel_arg_base_type", i), text("kernel_arg_type_qual", i)
-			if name == "" {
-				name = text("kernel_arg_type", i)
-			}
+			name, qualifiers := kernelArgType(x, f, i), kernelArg(x, f, "kernel_arg_type_qual", i)
 			if strings.HasSuffix(name, "_t") || strings.Contains(qualifiers, "pipe") {
-				yield(i+1, abi.HandleOfKernelArg(x, name, text("kernel_arg_access_qual", i), qualifiers))
+				yield(i+1, abi.HandleOfKernelArg(x, name, kernelArg(x, f, "kernel_arg_access_qual", i), qualifiers))
 			}
 		}
 	}
 }
 
 // Run changes the module, whose bodies must all have been read.
-func (h *Pass) Run() {
+func (h *Pass) Run(l builtin.Lowerer) {
+	if h.hasWordSamplers() {
+		h.typeWordSamplers(l)
+	}
 	h.findKnown()
 	if h.known == nil {
 		return
 	}
 	x := h.x
-	h.classes = unify.Analyze(x, unify.Options{Casts: true, Builtin: func(f *ir.Func) bool { return h.builtins[f.Index] != nil }})
-	h.types = map[unify.Class]ir.Type{}
+	h.classes = unify.Analyze(x, unify.Options{Casts: true, Counts: h.isOpen, Builtin: h.isBuiltin})
+	h.types, h.accessed = map[unify.Class]ir.Type{}, map[unify.Class]accesses{}
 	for i, f := range x.Funcs {
 		for slot, t := range h.known[i] {
 			if slot == 0 {
@@ -100,8 +120,12 @@ func (h *Pass) Run() {
 			if in.Op == ir.Call {
 				h.noteCall(f, v, in)
 			}
+			if h.isUnqualified(in.Type) {
+				h.note(h.classes.Of(f, v), in.Type, in.Pos)
+			}
 		}
 	}
+	h.settleAccess()
 	// A class is told by a value's type, so no type changes until all have been looked up.
 	var changes []func()
 	for _, f := range x.Funcs {
@@ -114,11 +138,13 @@ func (h *Pass) Run() {
 }
 
 func (h *Pass) note(class unify.Class, t ir.Type, pos diag.Pos) {
-	if known := h.types[class]; known != 0 && t != 0 && known != t {
-		diag.Fail(pos, "one pointer is used both as %s and as %s", h.x.TypeName(known), h.x.TypeName(t))
+	if class == unify.None || t == 0 {
+		return
 	}
-	if class != unify.None && t != 0 {
-		h.types[class] = t
+	known := cmp.Or(h.types[class], t)
+	h.types[class] = h.merged(known, t)
+	if h.types[class] == 0 {
+		diag.Fail(pos, "one pointer is used both as %s and as %s", h.x.TypeName(known), h.x.TypeName(t))
 	}
 }
 
@@ -133,6 +159,9 @@ func (h *Pass) noteCall(f *ir.Func, v ir.Value, in *ir.Inst) {
 			h.note(h.classes.Of(f, v), t, in.Pos)
 		} else if slot < len(args) {
 			h.note(h.classes.Of(f, args[slot]), t, in.Pos)
+			if h.isUnqualified(t) {
+				h.noteAccess(h.classes.Of(f, args[slot]), callee)
+			}
 		}
 	}
 }
@@ -158,7 +187,7 @@ func (h *Pass) retype(f *ir.Func, changes []func()) []func() {
 		set(&in.Type, h.classes.Of(f, v))
 		args := f.Args(in)
 		for i, arg := range args {
-			if !arg.IsConst() || h.x.Kind(h.x.Const(arg).Type) != ir.KindPointer || h.x.GlobalOf(arg) != nil {
+			if !arg.IsConst() || !h.isOpen(h.x.Const(arg).Type) || h.x.GlobalOf(arg) != nil {
 				continue
 			}
 			if t := h.types[h.classes.Partner(f, v, i)]; t != 0 {

@@ -1,8 +1,10 @@
 package legalize
 
 import (
+	"math"
 	"math/bits"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -40,7 +42,11 @@ func (l *Legalizer) allocas(f *ir.Func) {
 		made, count := *in, args[0]
 		made.Type = ir.Ptr
 		most := l.upperBound(count, 4)
-		switch extended := l.T.Has(spirv.CapVariableLengthArrayINTEL) && l.T.IsPhysical(); {
+		extended := l.T.Has(spirv.CapVariableLengthArrayINTEL) && l.T.IsPhysical()
+		switch sized := l.sizedArray(in.Elem(), count, 4); {
+		case sized != 0 && !extended && !outliving[v]:
+			made.SetElem(sized)
+			return l.Cast(ir.AddrSpaceCast, l.View(l.Emit(made, l.Word(1)), l.Info(sized).Fields[0]), in.Type)
 		case !outliving[v] && (count.IsConst() || !extended && most <= largestBoundedAlloca/max(1, l.Info(in.Elem()).Size)):
 			count = l.Word(1)
 			if most > 1 && !l.IsUndef(args[0]) {
@@ -55,6 +61,32 @@ func (l *Legalizer) allocas(f *ir.Func) {
 		}
 		return l.Cast(ir.AddrSpaceCast, l.Emit(made, count), in.Type)
 	})
+}
+
+// sizedArray is a type with room for count elements, if that is a specialization constant or a multiple of one; or else zero.
+func (l *Legalizer) sizedArray(elem ir.Type, count ir.Value, depth int) ir.Type {
+	if !count.IsLocal() || depth == 0 || l.T.IsLogical() {
+		return 0
+	}
+	in, args := &l.F.Insts[count], l.F.Operands(count)
+	if in.Op == ir.ZExt || in.Op == ir.SExt {
+		return l.sizedArray(elem, args[0], depth-1)
+	}
+	if len(args) != 2 {
+		return 0
+	}
+	switch n, known := l.Unsigned(args[1]); {
+	case !known || n == 0 || n > math.MaxInt32:
+	case in.Op == ir.Mul:
+		return l.sizedArray(l.Array(n, elem), args[0], depth-1)
+	case in.Op == ir.Shl && n < 31:
+		return l.sizedArray(l.Array(1<<n, elem), args[0], depth-1)
+	case in.Op == ir.SPIRV && in.SPIRV() == spirv.OpSpecConstant && in.Type.IsStandardInt():
+		if id, ok := l.Unsigned(args[0]); ok {
+			return l.Target(abi.SizedArrayType, []ir.Type{l.storageType(elem), in.Type}, uint32(id), uint32(n))
+		}
+	}
+	return 0
 }
 
 // upperBound is a number that the unsigned x does not exceed, from the last few steps that made it.

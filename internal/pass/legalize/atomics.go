@@ -1,6 +1,8 @@
 package legalize
 
 import (
+	"cmp"
+
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -10,10 +12,13 @@ import (
 // atomics leaves only those that are one instruction. The others become loops that compare and exchange.
 func (l *Legalizer) atomics(f *ir.Func) {
 	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+		if in.Op == ir.SPIRV && in.SPIRV().IsAtomic() && l.isOwn(args[0]) {
+			return cmp.Or(l.unsharedFriendly(in, args), v)
+		}
 		if in.Order == ir.NotAtomic || in.Op == ir.Fence {
 			return v
 		}
-		a := atomic{Legalizer: l, in: *in, address: args[0], valueType: in.Type}
+		a := atomicAccess{Legalizer: l, in: *in, address: args[0], valueType: in.Type}
 		switch in.Op {
 		case ir.Store:
 			a.address, a.operand = args[1], args[0]
@@ -24,6 +29,9 @@ func (l *Legalizer) atomics(f *ir.Func) {
 		}
 		if a.operand != 0 {
 			a.valueType = l.TypeOf(a.operand)
+		}
+		if l.isOwn(a.address) {
+			return l.Unshared(in, a.address, a.expected, a.operand)
 		}
 		if bits := l.TotalBits(a.valueType); bits > 64 {
 			diag.Refuse(in.Pos, "an atomic of %d bits has no form in SPIR-V, where they have at most 64", bits)
@@ -38,15 +46,15 @@ func (l *Legalizer) atomics(f *ir.Func) {
 	})
 }
 
-// atomic is one instruction on a value of type t.
-type atomic struct {
+// atomicAccess is one atomic instruction.
+type atomicAccess struct {
 	*Legalizer
 	in                         ir.Inst
 	valueType                  ir.Type
 	address, operand, expected ir.Value
 }
 
-func (a *atomic) hasInstruction() bool {
+func (a *atomicAccess) hasInstruction() bool {
 	rmw := ir.RMWXchg
 	if a.in.Op == ir.AtomicRMW {
 		rmw = a.in.RMW()
@@ -60,7 +68,7 @@ func (a *atomic) hasInstruction() bool {
 	return rmw != ir.RMWFSub && a.hasFloatUpdate(rmw)
 }
 
-func (a *atomic) hasFloatUpdate(rmw ir.RMW) bool {
+func (a *atomicAccess) hasFloatUpdate(rmw ir.RMW) bool {
 	capability, ok := target.FloatAtomic(a.Module, a.valueType, rmw)
 	if a.valueType == ir.BFloat && (!a.T.Uses(spirv.INTEL_16bit_atomics) || !a.T.Has(spirv.CapBFloat16TypeKHR)) {
 		return false
@@ -73,7 +81,7 @@ func (a *atomic) hasFloatUpdate(rmw ir.RMW) bool {
 	return ok && a.T.Has(capability) && a.T.Allows(owner)
 }
 
-func (a *atomic) replacement() ir.Value {
+func (a *atomicAccess) replacement() ir.Value {
 	in, bits := a.in, uint32(a.TotalBits(a.valueType))
 	updates := in.Op == ir.AtomicRMW && in.RMW() != ir.RMWXchg
 	switch {
@@ -130,7 +138,7 @@ func (l *Legalizer) Unshared(in *ir.Inst, pointer, expected, operand ir.Value) i
 }
 
 // onWord works on the word of 32 or 64 bits that holds the value, in a loop unless it only loads.
-func (a *atomic) onWord(bits uint32) ir.Value {
+func (a *atomicAccess) onWord(bits uint32) ir.Value {
 	word := a.IntType(max(bits, 32))
 	pointer, shift := a.address, a.Zero(word)
 	if a.in.Align.Bytes() < 4 {

@@ -55,6 +55,23 @@ func (l *Legalizer) bfloats(f *ir.Func) {
 	}, f)
 }
 
+// fusedBFloat is llvm.fma. It rounds the sum to an odd float where that is not exact, so that rounding again is as good as once.
+func (l *Legalizer) fusedBFloat(t ir.Type, args []ir.Value) ir.Value {
+	flags := l.Math
+	l.Math = 0
+	defer func() { l.Math = flags }()
+	x, y, addend := l.Fit(args[0], ir.Float), l.Fit(args[1], ir.Float), l.Fit(args[2], ir.Float)
+	// The product is exact, unless it is too small to count or too large to leave a rounding error.
+	float, product, sum := l.TypeOf(x), l.Binary(ir.FMul, x, y), l.float(ir.FMA, x, y, addend)
+	leads := l.Compare(ir.OGE, l.float(ir.FAbs, product), l.float(ir.FAbs, addend))
+	lost := l.Binary(ir.FSub, l.Select(leads, addend, product), l.Binary(ir.FSub, sum, l.Select(leads, product, addend)))
+	const subnormalOrNormal = 0x198
+	inexact, bits := l.isInClasses(lost, subnormalOrNormal), l.ToBits(sum)
+	beyond := l.And(inexact, l.isNegative(l.Xor(bits, l.ToBits(lost))))
+	odd := l.Or(l.Sub(bits, l.Fit(beyond, ir.I32)), l.Fit(inexact, ir.I32))
+	return l.Cast(ir.FPTrunc, l.FromBits(odd, float), t)
+}
+
 func (l *Legalizer) fromBFloat(x ir.Value) ir.Value {
 	t := l.Like(l.TypeOf(x), ir.Float)
 	if l.T.Has(spirv.CapBFloat16TypeKHR) {

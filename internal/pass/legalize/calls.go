@@ -41,12 +41,15 @@ func (l *Legalizer) call(in *ir.Inst, args []ir.Value) ir.Value {
 		if operation, ok := strings.CutPrefix(callee.Name, "llvm.experimental.constrained."); ok {
 			return l.constrained(operation, in.Type, args[1:])
 		}
+		if operation, ok := predicatedName(callee.Name); ok {
+			return l.predicated(operation, in.Type, args[1:])
+		}
 		l.checkImportable(callee)
 	}
 	if len(args)-1 > len(l.Info(in.Elem()).Fields) {
-		diag.Refuse(in.Pos, "a call with variable arguments has no form in SPIR-V, unless it is of printf")
+		diag.Refuse(in.Pos, "a call with variable arguments has no form in SPIR-V, unless it is in a kernel module, and of printf or a function that is no builtin")
 	}
-	if callee != nil && callee.Type != in.Elem() {
+	if callee != nil && l.withBuffer(callee.Type) != l.withBuffer(in.Elem()) {
 		diag.Refuse(in.Pos, "%s is of type %s, but is called as %s", callee.Spelled(), l.TypeName(callee.Type), l.TypeName(in.Elem()))
 	}
 	return 0
@@ -55,7 +58,7 @@ func (l *Legalizer) call(in *ir.Inst, args []ir.Value) ir.Value {
 func (l *Legalizer) checkImportable(intrinsic *ir.Func) {
 	allowed := slices.ContainsFunc(l.T.UnknownIntrinsics, func(prefix string) bool { return strings.HasPrefix(intrinsic.Name, prefix) })
 	err := diag.New(diag.Unsupported, l.Pos, "the intrinsic %s has no form in SPIR-V", intrinsic.Name)
-	if strings.HasPrefix(intrinsic.Name, "llvm.va_") || intrinsic.Index < 0 {
+	if intrinsic.Index < 0 {
 		err.Raise()
 	}
 	if !allowed {

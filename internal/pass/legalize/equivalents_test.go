@@ -22,6 +22,8 @@ func TestEquivalents(t *testing.T) {
 		check("bits of "+s.String(), s.apply, bitEquivalents(s))
 	}
 	check("lanes", shape{4, 32}.apply, laneEquivalents)
+	check("predicated", func(code string) string { return shape{4, 32}.apply(predicates + code) }, predicatedEquivalents())
+	check("addresses", shape{4, 32}.apply, addressEquivalents())
 	check("bfloat", shape{0, 32}.apply, bfloatEquivalents())
 	for _, float := range []string{"float", "double"} {
 		for _, s := range []shape{{0, 32}, {3, 32}} {

@@ -15,6 +15,8 @@ func (l *Legalizer) needsOtherForm(f *ir.Func, in *ir.Inst, args []ir.Value) boo
 		return operand(0) == ir.I1
 	case ir.ExtractElement, ir.InsertElement:
 		return operand(len(args)-1) == ir.I1
+	case ir.AddrSpaceCast:
+		return l.castsConstant(operand(0), in.Type)
 	case ir.FPToUI, ir.FPToSI:
 		return l.Scalar(in.Type) == ir.I1
 	case ir.PtrToInt, ir.IntToPtr, ir.Bitcast:
@@ -41,6 +43,9 @@ func (l *Legalizer) forms(f *ir.Func) {
 			return v
 		}
 		switch in.Op {
+		case ir.AddrSpaceCast:
+			l.CastsConstants.Store(true)
+			return v
 		case ir.Select:
 			return l.selectByBranch(v, in, args)
 		case ir.ICmp:

@@ -51,7 +51,7 @@ func (l *Legalizer) hint(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 			return l.Pure(spirv.OpExpectKHR, t, args[0], args[1])
 		}
 		return args[0]
-	case ir.Launder, ir.Strip, ir.Copy, ir.ThreadLocal, ir.Annotation:
+	case ir.Launder, ir.Strip, ir.Copy, ir.ThreadLocal, ir.Annotation, ir.UnionAccess:
 		return args[0]
 	case ir.PtrAnnotation, ir.VarAnnotation:
 		l.annotate(args[0], args[1:])
@@ -75,8 +75,33 @@ func (l *Legalizer) hint(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 			return l.Do(spirv.OpReadClockKHR, t, l.Word(spirv.ScopeDevice))
 		}
 		return l.Zero(t)
-	case ir.Trap, ir.UBSanTrap:
+	case ir.Trap, ir.UBSanTrap, ir.LoopTrap:
 		l.trap()
+	case ir.CondLoop:
+		l.If(args[0], func() ir.Value { l.trap(); return 0 }, nil)
+	case ir.WidenableCondition, ir.PublicTypeTest:
+		return l.Bool(true)
+	case ir.AllowSanitizer, ir.DynamicAreaOffset, ir.GetFPEnv, ir.StackGuard:
+		return l.Zero(t)
+	case ir.StackProtector:
+		return l.Store(args[0], args[1], l.Natural(l.TypeOf(args[0])))
+	case ir.SetRounding:
+		if args[0] != l.Word(1) {
+			diag.Refuse(in.Pos, "llvm.set.rounding has no form in SPIR-V, where arithmetic rounds to nearest")
+		}
+	case ir.VScale:
+		return l.Int(t, 1)
+	case ir.VectorLength:
+		wide := max(32, l.Bits(l.TypeOf(args[0])))
+		return l.Fit(l.extreme(ir.UMin, l.widened(args[0], wide, false), l.widened(args[1], wide, false)), t)
+	case ir.TestIterations:
+		return l.Test(ir.NE, args[0], 0)
+	case ir.TestStartIterations:
+		return l.Join(t, args[0], l.Test(ir.NE, args[0], 0))
+	case ir.LoopDecrement:
+		return l.Sub(args[0], args[1])
+	case ir.FakeUse:
+		l.dirty = true
 	case ir.ConvergenceEntry, ir.ConvergenceAnchor, ir.ConvergenceLoop:
 		if l.T.IsVulkan() {
 			return v
@@ -97,16 +122,13 @@ func (l *Legalizer) annotate(pointer ir.Value, operands []ir.Value) {
 	}
 }
 
-// trap returns if the target cannot abort. Leaving only the unreachable that follows would let
-// a driver remove the check that led here.
+// trap is left to package trap if the target cannot abort.
 func (l *Legalizer) trap() {
-	switch {
-	case l.T.Has(spirv.CapAbortKHR):
+	if l.T.Has(spirv.CapAbortKHR) {
 		l.Do(spirv.OpAbortKHR, ir.Void, l.Int(ir.I32, -1))
-		l.Stop(ir.Unreachable)
-	case l.F.Result == ir.Void:
-		l.Stop(ir.Ret)
-	default:
-		l.Stop(ir.Ret, l.Zero(l.F.Result))
+	} else {
+		l.Intrinsic(ir.Trap, ir.Void)
+		l.Traps.Store(true)
 	}
+	l.Stop(ir.Unreachable)
 }

@@ -33,6 +33,8 @@ func (l *Legalizer) floatIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) 
 	case id == ir.IsFPClass:
 		classes, _ := l.Unsigned(args[1])
 		return l.isInClasses(x, classes)
+	case scalar == ir.BFloat && id == ir.FMA:
+		return l.fusedBFloat(t, args)
 	case scalar == ir.BFloat:
 		return l.inFloat(id, t, args)
 	case scalar == ir.Double && l.T.IsVulkan() && id.IsTranscendental():
@@ -107,17 +109,12 @@ func (l *Legalizer) exponent(n ir.Value, shape ir.Type) ir.Value {
 
 // inFloat computes an intrinsic on bfloat in float.
 func (l *Legalizer) inFloat(id ir.Intrinsic, t ir.Type, args []ir.Value) ir.Value {
-	// A fused sum is rounded once, which takes more bits than float has to spare.
-	wide := ir.Float
-	if id == ir.FMA {
-		wide = ir.Double
-	}
 	var widen func(t ir.Type) ir.Type
 	widen = func(t ir.Type) ir.Type {
 		if l.Kind(t) == ir.KindStruct {
 			return l.MapMembers(t, widen)
 		} else if l.Scalar(t) == ir.BFloat {
-			return l.Like(t, wide)
+			return l.Like(t, ir.Float)
 		}
 		return t
 	}
@@ -253,9 +250,9 @@ func (l *Legalizer) floatConversion(id ir.Intrinsic, t ir.Type, args []ir.Value)
 	case ir.LRound, ir.LLRound:
 		return l.Cast(ir.FPToSI, l.float(ir.Round, x), t)
 	case ir.ToFP16:
-		return l.Fit(l.ToBits(l.Fit(x, ir.Half)), t)
+		return l.Fit(l.toHalfBits(x), t)
 	case ir.FromFP16:
-		return l.Fit(l.FromBits(l.Fit(x, ir.I16), ir.Half), t)
+		return l.Fit(l.fromHalfBits(l.Fit(x, ir.I16)), t)
 	case ir.FPTruncRound:
 		var rounding ir.Rounding
 		if args[1].IsMeta() {
@@ -267,6 +264,23 @@ func (l *Legalizer) floatConversion(id ir.Intrinsic, t ir.Type, args []ir.Value)
 		return l.Converted(spirv.OpFConvert, x, t, false, rounding)
 	}
 	return l.saturatedInteger(x, t, id == ir.FPToSISat)
+}
+
+// toHalfBits and fromHalfBits go through memory in a kernel, where only that works without the Float16 capability.
+func (l *Legalizer) toHalfBits(x ir.Value) ir.Value {
+	if l.T.IsVulkan() || l.TypeOf(x) == ir.Half {
+		return l.ToBits(l.Fit(x, ir.Half))
+	}
+	slot := l.Alloca(ir.I16)
+	l.Do(spirv.CLVstoreHalf, ir.Void, x, l.Zero(l.SizeType()), l.View(slot, ir.Half))
+	return l.Load(ir.I16, slot, l.Natural(ir.I16))
+}
+
+func (l *Legalizer) fromHalfBits(bits ir.Value) ir.Value {
+	if l.T.IsVulkan() {
+		return l.FromBits(bits, ir.Half)
+	}
+	return l.Do(spirv.CLVloadHalf, ir.Float, l.Zero(l.SizeType()), l.View(l.Stored(bits), ir.Half))
 }
 
 func (l *Legalizer) saturatedInteger(x ir.Value, t ir.Type, signed bool) ir.Value {

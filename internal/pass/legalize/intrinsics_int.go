@@ -165,6 +165,9 @@ func (l *Legalizer) fixedPoint(id ir.Intrinsic, x, y ir.Value, scale int64) ir.V
 	name, t := id.String(), l.TypeOf(x)
 	signed, saturates, divides := name[0] == 's', strings.HasSuffix(name, ".sat"), strings.Contains(name, "div")
 	bits := l.Bits(t)
+	if !divides && bits >= 32 && l.isStandard(t) {
+		return l.fixedProduct(x, y, scale, signed, saturates)
+	}
 	x, y = l.widened(x, 2*bits, signed), l.widened(y, 2*bits, signed)
 	shift, divide := ir.LShr, ir.UDiv
 	if signed {
@@ -180,6 +183,23 @@ func (l *Legalizer) fixedPoint(id ir.Intrinsic, x, y ir.Value, scale int64) ir.V
 		exact = l.clamp(exact, bits, signed)
 	}
 	return l.Fit(exact, t)
+}
+
+// fixedProduct needs no integer of twice the width, which the device may lack.
+func (l *Legalizer) fixedProduct(x, y ir.Value, scale int64, signed, saturates bool) ir.Value {
+	t, high := l.TypeOf(x), l.highProduct(x, y, signed)
+	bits := int64(l.Bits(t))
+	if scale == bits {
+		return high
+	}
+	result := l.funnelShift(false, high, l.Mul(x, y), l.Int(t, scale))
+	switch {
+	case !saturates:
+		return result
+	case signed:
+		return l.Select(l.Compare(ir.EQ, l.With(ir.AShr, high, scale), l.With(ir.AShr, result, bits-1)), result, l.signedLimit(high))
+	}
+	return l.Select(l.Test(ir.EQ, l.With(ir.LShr, high, scale), 0), result, l.Int(t, -1))
 }
 
 // clamp limits x to what an integer of fewer bits holds.

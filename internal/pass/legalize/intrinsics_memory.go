@@ -2,6 +2,8 @@ package legalize
 
 import (
 	"cmp"
+	"math"
+	"math/big"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
@@ -13,6 +15,21 @@ func (l *Legalizer) memoryIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) ir
 	switch id := in.Intrinsic(); id {
 	case ir.MemCpy, ir.MemMove, ir.MemSet:
 		return l.bulk(v, in, args)
+	case ir.AtomicMemCpy, ir.AtomicMemMove, ir.AtomicMemSet:
+		l.atomicBulk(id, args)
+		return 0
+	case ir.LoadRelative:
+		distance := l.Load(ir.I32, l.Index(ir.I8, args[0], args[1]), l.Natural(ir.I32))
+		return l.Cast(ir.AddrSpaceCast, l.Index(ir.I8, args[0], distance), in.Type)
+	case ir.GCRead:
+		return l.Load(in.Type, args[1], l.Natural(in.Type))
+	case ir.GCWrite:
+		return l.Store(args[0], args[2], l.Natural(l.TypeOf(args[0])))
+	case ir.HistogramAdd, ir.HistogramUAddSat, ir.HistogramUMax, ir.HistogramUMin:
+		l.histogram(id, args[0], args[1], args[2])
+		return 0
+	case ir.WARMask, ir.RAWMask:
+		return l.dependenceMask(id, in.Type, args)
 	case ir.MemSetPattern:
 		t := l.TypeOf(args[1])
 		if l.Info(t).Traits&ir.Unsized != 0 {
@@ -41,7 +58,7 @@ func (l *Legalizer) memoryIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) ir
 			return l.Do(spirv.OpRestoreMemoryINTEL, ir.Void, l.View(args[0], ir.I8))
 		}
 		return 0
-	case ir.StructuredGEP, ir.StructuredAlloca:
+	case ir.StructuredGEP, ir.StructuredAlloca, ir.ArrayAccess, ir.StructAccess:
 		diag.Fail(in.Pos, "llvm.%v needs an elementtype", id)
 	}
 	l.dirty = true
@@ -71,7 +88,7 @@ func (l *Legalizer) bulk(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 	}
 	unit, index := uint64(1), l.SizeType()
 	if known {
-		unit = min(8, min(write.Align, read.Align).At(size).Bytes())
+		unit = min(l.StoreSize(index), min(write.Align, read.Align).At(size).Bytes())
 	}
 	if l.T.IsLogical() {
 		unit, index = min(unit, 4), ir.I32
@@ -84,8 +101,7 @@ func (l *Legalizer) bulk(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 	}
 	put := func(i, x ir.Value) { l.Store(x, l.Index(t, to, i), write.At(unit)) }
 
-	switch {
-	case known && size/unit <= unrolledUnits:
+	if known && size/unit <= unrolledUnits {
 		var units []ir.Value
 		for i := range int64(size / unit) {
 			units = append(units, fetch(l.Int(index, i)))
@@ -93,16 +109,84 @@ func (l *Legalizer) bulk(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		for i, x := range units {
 			put(l.Int(index, int64(i)), x)
 		}
-	case overlaps:
-		backwards, last := l.isAbove(to, from), l.With(ir.Sub, count, 1)
-		l.Count(count, func(i ir.Value) {
-			i = l.Select(backwards, l.Sub(last, i), i)
-			put(i, fetch(i))
-		})
-	default:
-		l.Count(count, func(i ir.Value) { put(i, fetch(i)) })
+	} else {
+		l.eachUnit(count, overlaps, to, from, func(i ir.Value) { put(i, fetch(i)) })
 	}
 	return 0
+}
+
+// eachUnit loops over the units of a copy, in an order that reads each before it is overwritten.
+func (l *Legalizer) eachUnit(count ir.Value, overlaps bool, to, from ir.Value, move func(i ir.Value)) {
+	if !overlaps {
+		l.Count(count, move)
+		return
+	}
+	backwards, last := l.isAbove(to, from), l.With(ir.Sub, count, 1)
+	l.Count(count, func(i ir.Value) { move(l.Select(backwards, l.Sub(last, i), i)) })
+}
+
+// atomicBulk copies or fills with one unordered access for each element.
+func (l *Legalizer) atomicBulk(id ir.Intrinsic, args []ir.Value) {
+	to, from, index := args[0], args[1], l.SizeType()
+	size, _ := l.Unsigned(args[3])
+	if size == 0 || size&(size-1) != 0 || size > ir.MaxIntBits/8 {
+		diag.Fail(l.Pos, "the elements of llvm.%v must have a power of two of bytes", id)
+	}
+	if l.T.IsLogical() {
+		index = ir.I32
+	}
+	t := l.IntType(uint32(8 * size))
+	access := func(op ir.Op, result ir.Type, pointer ir.Value) ir.Inst {
+		in := ir.Inst{Op: op, Type: result, Align: ir.AlignOf(size)}
+		if l.Space(l.TypeOf(pointer)) != target.Constant {
+			in.Order = ir.Unordered
+		}
+		return in
+	}
+	count := l.With(ir.UDiv, l.Fit(args[2], index), int64(size))
+	l.eachUnit(count, id == ir.AtomicMemMove && l.mayOverlap(to, from), to, from, func(i ir.Value) {
+		var element ir.Value
+		if id == ir.AtomicMemSet {
+			element = l.Mul(l.Fit(from, t), l.BigInt(t, new(big.Int).Div(ir.Ones(l.Bits(t)), big.NewInt(0xFF))))
+		} else {
+			element = l.Emit(access(ir.Load, t, from), l.Index(t, from, i))
+		}
+		l.Emit(access(ir.Store, ir.Void, to), element, l.Index(t, to, i))
+	})
+}
+
+// histogram updates one bucket after another, since several lanes may name the same.
+func (l *Legalizer) histogram(id ir.Intrinsic, buckets, amount, mask ir.Value) {
+	t := l.TypeOf(amount)
+	if l.ScalarKind(l.TypeOf(buckets)) != ir.KindPointer {
+		diag.Fail(l.Pos, "llvm.%v takes a vector of pointers", id)
+	}
+	update := [...]ir.Intrinsic{ir.HistogramUAddSat: ir.UAddSat, ir.HistogramUMax: ir.UMax, ir.HistogramUMin: ir.UMin}[id]
+	for i, on := range l.Members(mask) {
+		l.If(on, func() ir.Value {
+			bucket := l.Member(buckets, i)
+			old := l.Load(t, bucket, l.Natural(t))
+			if update == 0 {
+				return l.Store(l.Add(old, amount), bucket, l.Natural(t))
+			}
+			return l.Store(l.integerIntrinsic(update, t, []ir.Value{old, amount}), bucket, l.Natural(t))
+		}, nil)
+	}
+}
+
+// dependenceMask has the lanes on that a vectorized loop can do at once, with accesses at two addresses.
+func (l *Legalizer) dependenceMask(id ir.Intrinsic, t ir.Type, args []ir.Value) ir.Value {
+	size, _ := l.Signed(args[2])
+	if kind := l.Kind(l.TypeOf(args[0])); size <= 0 || size > math.MaxInt32 || l.Scalar(t) != ir.I1 || kind != ir.KindPointer && kind != ir.KindInt {
+		diag.Fail(l.Pos, "llvm.%v takes two addresses and the size of an element, and gives a mask", id)
+	}
+	distance := l.Resize(l.Sub(l.ToBits(args[1]), l.ToBits(args[0])), l.SizeType(), true)
+	if id == ir.RAWMask {
+		distance = l.negateIf(l.isNegative(distance), distance)
+	}
+	lanes := l.With(ir.SDiv, distance, size)
+	all := l.Test(ir.SLE, lanes, 0)
+	return l.Build(t, func(i int) ir.Value { return l.Or(all, l.Test(ir.SGT, lanes, int64(i))) })
 }
 
 func (l *Legalizer) mayOverlap(a, b ir.Value) bool {

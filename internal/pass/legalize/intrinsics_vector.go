@@ -19,20 +19,24 @@ var reductions = [...]struct {
 }
 
 func (l *Legalizer) reduction(id ir.Intrinsic, args []ir.Value) ir.Value {
-	how := reductions[id]
 	lanes := append(args[:len(args)-1:len(args)-1], l.Members(args[len(args)-1])...)
 	result := lanes[0]
 	for _, lane := range lanes[1:] {
-		switch {
-		case how.op != 0:
-			result = l.Binary(how.op, result, lane)
-		case how.id.OnIntegers():
-			result = l.extreme(how.id, result, lane)
-		default:
-			result = l.float(how.id, result, lane)
-		}
+		result = l.combined(id, result, lane)
 	}
 	return result
+}
+
+// combined is one step of a reduction.
+func (l *Legalizer) combined(id ir.Intrinsic, x, y ir.Value) ir.Value {
+	switch how := reductions[id]; {
+	case how.op != 0:
+		return l.Binary(how.op, x, y)
+	case how.id.OnIntegers():
+		return l.extreme(how.id, x, y)
+	default:
+		return l.float(how.id, x, y)
+	}
 }
 
 // pick is a shufflevector of type t; source tells which lane of x and then y each lane is.

@@ -23,6 +23,8 @@ type Pass struct {
 var (
 	Constants  = Pass{inConstants, (*Legalizer).constants}
 	Assembly   = Pass{inAssembly, (*Legalizer).assembly}
+	Variadics  = Pass{inVariadics, (*Legalizer).variadics}
+	Orders     = Pass{inOrders, (*Legalizer).orders}
 	Freezes    = Pass{inFreeze, (*Legalizer).freezes}
 	Calls      = Pass{inCalls, (*Legalizer).calls}
 	Intrinsics = Pass{inIntrinsics, (*Legalizer).intrinsics}
@@ -42,6 +44,8 @@ type troubles uint16
 const (
 	inConstants troubles = 1 << iota
 	inAssembly
+	inVariadics
+	inOrders
 	inFreeze
 	inCalls
 	inIntrinsics
@@ -81,9 +85,13 @@ func (l *Legalizer) Run(pass *Pass, f *ir.Func) {
 	if l.subject != f {
 		l.subject, l.surveyed, l.found = f, 1, 0
 		l.found |= l.inType(f.Result, f.Pos)
+		if f.Variadic {
+			l.found |= inVariadics
+		}
 	}
 	for ; l.surveyed < len(f.Insts); l.surveyed++ {
 		in := &f.Insts[l.surveyed]
+		l.Pos = in.Pos
 		l.found |= l.survey(f, in, f.Args(in))
 	}
 	if l.found&pass.removes != 0 {
@@ -144,14 +152,24 @@ func (l *Legalizer) survey(f *ir.Func, in *ir.Inst, args []ir.Value) troubles {
 	case ir.Freeze:
 		found |= inFreeze
 	case ir.Call:
-		if callee := l.FuncOf(args[0]); callee == nil || !callee.Defined || callee.Type != in.Elem() || callee.Variadic {
+		if callee := l.FuncOf(args[0]); callee == nil || !callee.Defined || callee.Type != in.Elem() {
 			found |= inCalls
 			if callee == nil {
 				found |= inAssembly
 			}
 		}
+		if l.Info(in.Elem()).Variadic {
+			found |= inCalls | inVariadics
+		}
 	case ir.CallIntrinsic, ir.Converge:
 		found |= inIntrinsics
+		if in.Intrinsic().OnArguments() {
+			found |= inVariadics
+		}
+	case ir.SPIRV:
+		if in.SPIRV().IsAtomic() {
+			found |= inAtomics
+		}
 	case ir.Alloca:
 		found |= inAllocas | l.inAccess(in.Elem())
 	case ir.GEP:
@@ -176,7 +194,7 @@ func (l *Legalizer) survey(f *ir.Func, in *ir.Inst, args []ir.Value) troubles {
 		}
 	}
 	if in.Order != ir.NotAtomic {
-		found |= inAtomics
+		found |= inAtomics | inOrders
 	}
 	return found
 }

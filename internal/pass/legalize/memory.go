@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/abi"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -17,6 +18,10 @@ func (l *Legalizer) storable(t ir.Type) bool {
 		awkward |= ir.Unnatural
 	}
 	traits := l.Info(t).Traits
+	if traits&ir.HasMisfitPointer != 0 && l.T.IsPhysical() {
+		diag.Refuse(l.Pos, "%s cannot lie in memory: the data layout gives pointers a width or an alignment by address space, "+
+			"and SPIR-V's all have %d bits", l.TypeName(t), l.T.Bits)
+	}
 	return traits&awkward == 0 && (traits&ir.HasBFloat == 0 || l.T.Has(spirv.CapBFloat16TypeKHR))
 }
 

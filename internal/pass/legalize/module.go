@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
@@ -13,12 +14,16 @@ import (
 	"github.com/llspv/llspv/internal/target"
 )
 
-// Shared is what all Legalizers know of the module. It does not change after Prepare.
+// Shared is what all Legalizers know of the module. Only its flags change after Prepare.
 type Shared struct {
 	// Builtins has an entry for each function that the module had then.
 	Builtins  []*builtin.Builtin
 	builtinOf map[*ir.Func]*builtin.Builtin
 	variables map[*ir.Global]spirv.BuiltIn
+	Sequences []Sequence
+	hasEntry  bool
+	// Traps and CastsConstants say that a body has left work for a pass over the module.
+	Traps, CastsConstants atomic.Bool
 }
 
 // Prepare finds the builtins, and removes the globals that only talk to LLVM.
@@ -39,7 +44,7 @@ func Prepare(x *ir.Interner, t *target.Target) *Shared {
 		case "llvm.global.annotations":
 			annotateGlobals(x, t, g)
 		case "llvm.global_ctors", "llvm.global_dtors":
-			checkStructors(x, t, g)
+			s.noteStructors(x, t, g)
 		}
 		if which, ok := abi.VariableNamed(g.Name); ok && g.Init == 0 {
 			if s.variables == nil {
@@ -52,11 +57,27 @@ func Prepare(x *ir.Interner, t *target.Target) *Shared {
 		}
 		return isReserved(g) && !(t.AMD && abi.IsAMDRecord(g.Name))
 	})
+	s.enterSoleStructors(x)
+	s.hasEntry = slices.ContainsFunc(x.Funcs, (*ir.Func).IsEntry)
+	attachKernelLists(x)
 	return s
 }
 
 // IsBuiltin reports whether f is a declaration that stands for a builtin.
 func (s *Shared) IsBuiltin(f *ir.Func) bool { return s.builtinOf[f] != nil }
+
+// attachKernelLists moves what SPIR 1.2 says of kernels in one list to where later versions say it.
+func attachKernelLists(x *ir.Interner) {
+	kernels, _ := x.NamedNodes("opencl.kernels")
+	for _, kernel := range kernels {
+		f := x.FuncOf(x.Base(x.Node(kernel).At(0).Const()))
+		for ref := range x.Node(kernel).Elements {
+			if kind := x.Text(x.Node(ref).At(0)); f != nil && kind != "" && f.Attached.Find(kind) == 0 {
+				f.Attached = append(f.Attached, ir.Attachment{Kind: kind, Node: x.NewTuple(slices.Collect(x.Node(ref).Elements)[1:]...)})
+			}
+		}
+	}
+}
 
 func isReserved(g *ir.Global) bool { return strings.HasPrefix(g.Name, "llvm.") }
 
@@ -93,26 +114,6 @@ func annotateGlobals(x *ir.Interner, t *target.Target, list *ir.Global) {
 	}
 }
 
-// checkStructors lets through the constructors that a host can call: kernels, and a shader library's functions.
-func checkStructors(x *ir.Interner, t *target.Target, list *ir.Global) {
-	for fields := range entries(x, list) {
-		switch f := x.FuncOf(x.Base(fields[1])); {
-		case f == nil || f.Kernel:
-		case t.Library:
-			f.Linkage, f.Hidden = ir.External, false
-		case t.IsOpenCL() && f.Defined && len(f.Params) == 0 && f.Result == ir.Void:
-			mode := spirv.ModeInitializer
-			if list.Name == "llvm.global_dtors" {
-				mode = spirv.ModeFinalizer
-			}
-			f.Kernel = true
-			abi.AddMode(x, f, mode)
-		case t.IsOpenCL():
-			diag.Refuse(list.Pos, "%s in %s cannot be made an entry point", f.Spelled(), list.Name)
-		}
-	}
-}
-
 // LegalizeGlobals gives a kernel module's variables, and the pointees that parameters name, types that
 // SPIR-V lays out as LLVM does. Shaders' variables are package logical's.
 func (l *Legalizer) LegalizeGlobals() {
@@ -138,7 +139,12 @@ func (l *Legalizer) LegalizeGlobals() {
 		}
 		for i := range f.ParamAttrs {
 			l.Pos = f.Pos
-			l.storePointee(&f.ParamAttrs[i])
+			a := &f.ParamAttrs[i]
+			l.storePointee(a)
+			// What a kernel takes by value is a struct, if it is no scalar or vector.
+			if f.Kernel && a.Has(ir.ByVal|ir.ByRef) && l.Kind(a.Pointee) == ir.KindArray {
+				a.Pointee = l.Struct(false, a.Pointee)
+			}
 		}
 		l.storePointee(&f.ResultAttrs)
 	}

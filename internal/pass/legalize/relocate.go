@@ -10,8 +10,22 @@ import (
 	"github.com/llspv/llspv/internal/target"
 )
 
-// NeedsRelocation reports whether a kernel module has a variable in address space 0, which SPIR-V keeps for the stack.
-func NeedsRelocation(m *ir.Module) bool { return slices.ContainsFunc(m.Globals, isStray(m)) }
+// NeedsRelocation reports whether a kernel module has a variable or a buffer in address space 0, which SPIR-V keeps for the stack.
+func NeedsRelocation(m *ir.Module) bool {
+	return slices.ContainsFunc(m.Globals, isStray(m)) || slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool {
+		for i := range f.Params {
+			if isStrayBuffer(f, i) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// isStrayBuffer reports whether parameter i is a ptr that the host sets, which can only be to global memory.
+func isStrayBuffer(f *ir.Func, i int) bool {
+	return f.IsEntry() && f.Insts[f.Params[i]].Type == ir.Ptr && !f.ParamAttrs[i].Has(ir.ByVal|ir.ByRef)
+}
 
 func isStray(m *ir.Module) func(*ir.Global) bool {
 	return func(g *ir.Global) bool {
@@ -148,7 +162,9 @@ func (r *relocation) sourcesIn(f *ir.Func) {
 	c := r.classes
 	r.sources[c.Result(f)] |= escapes
 	for i, param := range f.Params {
-		if !f.Linkage.IsLocal() || f.ParamAttrs[i].Has(ir.ByVal) {
+		if isStrayBuffer(f, i) {
+			r.sources[c.Of(f, param)] |= toVariable
+		} else if !f.Linkage.IsLocal() || f.ParamAttrs[i].Has(ir.ByVal) {
 			r.sources[c.Of(f, param)] |= toStack
 		}
 	}

@@ -173,6 +173,9 @@ func (l *Legalizer) storedExpression(v ir.Value, depth uint64) ir.Value {
 		return v
 	}
 	e, operands := c.Expr, slices.Clone(c.Elems)
+	if e.Op == ir.AddrSpaceCast && l.castsConstant(l.Const(operands[0]).Type, c.Type) {
+		l.CastsConstants.Store(true)
+	}
 	for i, operand := range operands {
 		operands[i] = l.storedExpression(operand, depth+1)
 	}

@@ -28,6 +28,8 @@ type Options struct {
 	Memory bool
 	// Casts joins the two sides of an addrspacecast.
 	Casts bool
+	// Counts picks the types that have classes, in place of the pointers. It does not go with Memory.
+	Counts func(ir.Type) bool
 	// Builtin reports the functions whose callers need not agree on types.
 	Builtin func(*ir.Func) bool
 }
@@ -82,6 +84,10 @@ func (c *Classes) Result(f *ir.Func) Class { return c.ofType(f.Result, c.first[f
 // ofType is n's class if t is a pointer that counts. With Memory, only those in address space 0 do.
 func (c *Classes) ofType(t ir.Type, n Class) Class {
 	switch {
+	case c.options.Counts != nil:
+		if c.options.Counts(t) {
+			return c.sets.Find(n)
+		}
 	case !c.options.Memory && c.Kind(t) == ir.KindPointer, t == ir.Ptr:
 		return c.sets.Find(n)
 	case c.options.Memory && c.Scalar(t) == ir.Ptr:
@@ -101,7 +107,7 @@ func (c *Classes) Slot(f *ir.Func, alloca ir.Value) Class {
 func (c *Classes) findSlots(f *ir.Func) {
 	first := c.first[f.Index]
 	for v, in := range f.All {
-		if in.Op == ir.Alloca && c.Kind(in.Elem()) == ir.KindPointer && c.ofType(in.Elem(), memory) != None {
+		if in.Op == ir.Alloca && c.Lanes(in.Elem()) == 0 && c.ofType(in.Elem(), memory) != None {
 			c.slots[first+Class(v)] = c.sets.Add()
 		}
 	}
@@ -190,7 +196,7 @@ func Resign(x *ir.Interner) {
 		return x.FuncType(result, params, info.Variadic)
 	}
 	for _, f := range x.Funcs {
-		f.Type = signature(f, f.Type, f.Result, f.Params)
+		f.Type = x.Signature(f)
 		for _, in := range f.All {
 			if in.Op == ir.Call {
 				in.SetElem(signature(f, in.Elem(), in.Type, f.Args(in)[1:]))

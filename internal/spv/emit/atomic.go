@@ -7,11 +7,6 @@ import (
 	"github.com/llspv/llspv/internal/target"
 )
 
-var updateOps = [...]spirv.Op{ir.RMWXchg: spirv.OpAtomicExchange, ir.RMWAdd: spirv.OpAtomicIAdd, ir.RMWSub: spirv.OpAtomicISub,
-	ir.RMWAnd: spirv.OpAtomicAnd, ir.RMWOr: spirv.OpAtomicOr, ir.RMWXor: spirv.OpAtomicXor, ir.RMWMax: spirv.OpAtomicSMax,
-	ir.RMWMin: spirv.OpAtomicSMin, ir.RMWUMax: spirv.OpAtomicUMax, ir.RMWUMin: spirv.OpAtomicUMin,
-	ir.RMWFAdd: spirv.OpAtomicFAddEXT, ir.RMWFMax: spirv.OpAtomicFMaxEXT, ir.RMWFMin: spirv.OpAtomicFMinEXT}
-
 func (e *emitter) atomic(v ir.Value, in *ir.Inst, args []ir.Value) {
 	if in.Op == ir.Fence {
 		if e.t.IsOpenCL() || in.Scope != spirv.ScopeInvocation {
@@ -26,7 +21,7 @@ func (e *emitter) atomic(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case ir.CmpXchg:
 		op, t = spirv.OpAtomicCompareExchange, e.typeOf(args[1])
 	case ir.AtomicRMW:
-		op = updateOps[in.RMW()]
+		op = ir.RMWInstructions[in.RMW()]
 	}
 	space := e.Space(e.typeOf(pointer))
 	e.requireAtomic(op, t)
@@ -39,7 +34,8 @@ func (e *emitter) atomic(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case ir.AtomicRMW:
 		e.result(v, in, op, address, scope, e.semantics(in, in.Order, space), e.operand(args[1]))
 	default:
-		success, failure := successOrder(in.Order, in.FailureOrder()), in.FailureOrder()
+		// SPIR-V wants the order on success to be at least that on failure, and LLVM does not.
+		success, failure := in.Strongest(), in.FailureOrder()
 		if e.t.IsVulkan() {
 			failure = min(failure, ir.Acquire)
 		}
@@ -64,16 +60,11 @@ func (e *emitter) atomicAddress(pointer ir.Value, t ir.Type) spirv.ID {
 	return id
 }
 
-// successOrder is at least the order on failure, as SPIR-V demands and LLVM does not.
-func successOrder(success, failure ir.Ordering) ir.Ordering {
-	if success == ir.Release && failure == ir.Acquire {
-		return ir.AcqRel
-	}
-	return max(success, failure)
-}
-
 func (e *emitter) scope(in *ir.Inst) spirv.ID {
 	scope := uint32(in.Scope)
+	if e.t.IsOpenCL() && scope == spirv.ScopeInvocation {
+		scope = spirv.ScopeWorkgroup // the narrowest that every device has
+	}
 	if e.t.IsVulkan() && scope == spirv.ScopeCrossDevice {
 		scope = spirv.ScopeDevice
 	}
@@ -96,6 +87,9 @@ func (e *emitter) semantics(in *ir.Inst, order ir.Ordering, space uint32) spirv.
 		order = ir.Release
 	default:
 		order = ir.AcqRel
+	}
+	if e.t.IsVulkan() {
+		space = target.Generic // an order holds for all memory
 	}
 	bits := e.t.Semantics(order, space)
 	if in.Flags&ir.Volatile != 0 && e.t.VulkanModel {

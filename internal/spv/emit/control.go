@@ -90,7 +90,7 @@ func (e *emitter) call(v ir.Value, in *ir.Inst, args []ir.Value) {
 		e.indirectCall(v, in, args)
 		return
 	}
-	e.calls.Add(e.f, callgraph.Call{Callee: callee})
+	e.calls.Add(e.f, callgraph.Call{Callee: callee, At: v})
 	e.current.unfused = e.current.unfused || !callee.Defined
 	if callee.IsEntry() {
 		e.mu.Lock()

@@ -55,8 +55,10 @@ type shared struct {
 type function struct {
 	params []ir.Type
 	chunk  *spirv.Chunk
-	// unfused is whether it has a multiplication that may not be fused, or calls what is not known.
+	// unfused is whether it has a product or a sum that may not be fused, or calls what is not known.
 	unfused bool
+	// poisons is whether it needs SPV_KHR_poison_freeze's promise that bad operands give poison, if that was asked for.
+	poisons bool
 	// branchesAt is the place of a choice or a loop in it, if it has one.
 	branchesAt diag.Pos
 	// called is set, under the lock, for an entry point that is called too.
@@ -127,6 +129,10 @@ func (m *Module) Finish() spirv.Binary {
 		if !g.Alias && g.Init != 0 && (e.isExported(g) || abi.IsAMDRecord(g.Name)) {
 			exported = append(exported, e.globalID(g))
 		}
+	}
+	if e.t.IsOpenCL() {
+		exported = append(exported, e.declaredBuiltIns()...)
+		e.warnOfRecursion()
 	}
 	wrappers := e.aliasWrappers()
 	m.defineGlobals()

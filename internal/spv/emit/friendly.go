@@ -149,8 +149,8 @@ func (e *emitter) requireForOperands(info *spirv.Instruction, result ir.Type, ar
 		e.w.Require(capability, info.Name)
 	case op == spirv.OpGroupNonUniformBroadcast && !e.IsKnown(args[2]):
 		e.w.RequireVersion(5, "a broadcast from a lane that is no constant")
-	case op == spirv.CLPrintf && e.Space(e.typeOf(args[0])) != target.Constant:
-		e.w.RequireExtension(spirv.EXT_relaxed_printf_string_address_space, "a format of printf outside the constant address space")
+	case op == spirv.CLPrintf:
+		e.requireForPrintf(args)
 	case op == spirv.OpDot && result == ir.BFloat:
 		e.w.Require(spirv.CapBFloat16DotProductKHR, "a dot product of bfloat")
 	case op.IsNonUniformArithmetic():

@@ -8,27 +8,31 @@ import (
 
 // namedConstant declares a constant that the IR has as a call.
 func (e *emitter) namedConstant(in *ir.Inst, args []ir.Value) spirv.ID {
-	op, t := in.SPIRV(), e.valueType(in.Type)
-	if op != spirv.OpSpecConstant {
-		return e.w.Declare(op, t, e.appendOperands(nil, op.Info(), args, nil)...)
+	if op := in.SPIRV(); op != spirv.OpSpecConstant {
+		return e.w.Declare(op, e.valueType(in.Type), e.appendOperands(nil, op.Info(), args, nil)...)
 	}
-	number, ok := e.Unsigned(args[0])
-	if !ok || !args[1].IsConst() || !e.Const(args[1]).Kind.IsNumber() {
-		diag.Refuse(in.Pos, "a specialization constant's id and default must be constant numbers")
+	return e.specConstant(in.Type, args[0], args[1])
+}
+
+func (e *emitter) specConstant(t ir.Type, specID, byDefault ir.Value) spirv.ID {
+	op := spirv.OpSpecConstant
+	number, ok := e.Unsigned(specID)
+	if !ok || !byDefault.IsConst() || !e.Const(byDefault).Kind.IsNumber() {
+		diag.Refuse(e.Pos, "a specialization constant's id and default must be constant numbers")
 	}
 	var d spirv.Draft
 	var value []spirv.Word
 	e.w.DecorateIn(&d, spirv.Self, spirv.DecorationSpecId, spirv.AppendLiteral(nil, uint32(number))...)
 	switch {
-	case in.Type != ir.I1:
-		value = e.appendNumber(nil, e.Const(args[1]))
-	case e.IsZero(args[1]):
+	case t != ir.I1:
+		value = e.appendNumber(nil, e.Const(byDefault))
+	case e.IsZero(byDefault):
 		op = spirv.OpSpecConstantFalse
 	default:
 		op = spirv.OpSpecConstantTrue
 	}
 	// It stays though nothing uses it, as a host that sets an id that is not there gets an error.
-	id := e.w.DeclareDraft(&d, op, t, value...)
+	id := e.w.DeclareDraft(&d, op, e.valueType(t), value...)
 	e.w.Keep(id)
 	return id
 }

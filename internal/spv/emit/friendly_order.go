@@ -16,6 +16,8 @@ func (e *emitter) scopeOperand(info *spirv.Instruction, args []ir.Value, i int) 
 	switch {
 	case known && scope > spirv.ScopeQueueFamily:
 		diag.Fail(e.Pos, "%s cannot have the scope %d", info.Name, scope)
+	case known && scope == spirv.ScopeInvocation && e.t.IsOpenCL() && info.Op.IsAtomic():
+		scope = spirv.ScopeWorkgroup // the narrowest that every device has
 	case !known && e.t.IsOpenCL():
 		return e.operand(args[i])
 	case !known, scope == spirv.ScopeCrossDevice && e.t.IsVulkan(), scope == spirv.ScopeQueueFamily && !e.hasVulkanModel():

@@ -24,6 +24,7 @@ func (e *emitter) function(f *ir.Func) {
 		} else {
 			e.requireAttached(f.Global)
 		}
+		e.current.poisons = e.t.Uses(spirv.KHR_poison_freeze) && mayGivePoison(f)
 		for _, b := range f.Order {
 			e.labels[b] = e.w.NewID()
 		}

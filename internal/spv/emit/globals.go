@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
@@ -36,6 +38,9 @@ func (e *emitter) variable(g *ir.Global) {
 	if space == target.Input && g.Init != 0 && !e.IsUndef(g.Init) {
 		diag.Refuse(g.Pos, "%s is an input, which can have no initializer in SPIR-V", g.Spelled())
 	}
+	if space == target.Local && g.Init != 0 && !e.isBlank(g.Init) {
+		diag.Refuse(g.Pos, "%s has an initializer that is not zero, and OpenCL does not initialize local memory", g.Spelled())
+	}
 	var d spirv.Draft
 	e.w.NameIn(&d, spirv.Self, g.Name)
 	if g.Constant {
@@ -54,6 +59,34 @@ func (e *emitter) variable(g *ir.Global) {
 	}
 	op, operands := e.variableOperands(e.storage(space), g.Type, init)
 	e.w.Define(e.globalID(g), &d, op, e.typeID(e.typeOf(g.Value)), operands...)
+}
+
+// isBlank reports whether a constant holds nothing but zeros and undefined values.
+func (e *emitter) isBlank(v ir.Value) bool {
+	if c := e.Const(v); c.Kind == ir.ConstAggregate {
+		return !slices.ContainsFunc(c.Elems, func(elem ir.Value) bool { return !e.isBlank(elem) })
+	}
+	return e.IsZero(v) || e.IsUndef(v)
+}
+
+// declaredBuiltIns are the built-in variables that the module declares, whether it reads them or not.
+// One that would raise the version or need an extension stays only if it is read.
+func (e *emitter) declaredBuiltIns() (ids []spirv.ID) {
+	for _, g := range e.Globals {
+		which, named := abi.VariableNamed(g.Name)
+		for ref := range e.Node(g.Attached.Find(abi.Decorations)).Elements {
+			if !named && e.numberAt(ref, 0) == uint32(spirv.DecorationBuiltIn) && e.Space(e.Const(g.Value).Type) == target.Input {
+				ids = append(ids, e.globalID(g))
+			}
+		}
+		if named && g.Init == 0 && e.globalIDs[g] == 0 && e.t.Offers(spirv.KindBuiltIn, uint32(which)) {
+			if t := abi.BuiltInType(e.Interner, e.t.Environment, which, 0); t != 0 {
+				e.Pos = g.Pos
+				ids = append(ids, e.builtInVariable(which, t))
+			}
+		}
+	}
+	return ids
 }
 
 func (e *emitter) variableOperands(storage spirv.StorageClass, t ir.Type, init spirv.ID) (spirv.Op, []spirv.Word) {

@@ -17,6 +17,13 @@ func (e *emitter) handleType(t ir.Type) spirv.ID {
 		return e.encodedType(t, info)
 	case abi.NumberedType:
 		return e.numberedType(t, info)
+	case abi.ImageType:
+		// Nothing has told how it is used.
+		if access, _ := abi.AccessOf(e.Module, t); access == abi.UnknownAccess {
+			return e.typeID(abi.WithAccess(e.Interner, t, abi.ReadOnly))
+		}
+	case abi.SizedArrayType:
+		return e.sizedArrayType(t, info)
 	case abi.SignedImageType:
 		return e.typeID(e.Target(abi.ImageType, info.Fields, info.Ints...))
 	}
@@ -69,11 +76,11 @@ func (e *emitter) appendParameters(words []spirv.Word, instruction *spirv.Instru
 }
 
 func (e *emitter) requireForHandle(op spirv.Op, info *ir.TypeInfo) {
-	const readWrite = 2
+
 	switch {
 	case op == spirv.OpTypeImage && e.t.IsOpenCL():
 		e.w.Require(spirv.CapImageBasic, "an image")
-		if len(info.Ints) == 7 && info.Ints[6] == readWrite {
+		if len(info.Ints) == 7 && info.Ints[6] == abi.ReadWrite {
 			e.w.Require(spirv.CapImageReadWrite, "an image that is read and written")
 		}
 	case op != spirv.OpTypeCooperativeMatrixKHR:
@@ -98,6 +105,15 @@ func (e *emitter) encodedType(t ir.Type, info *ir.TypeInfo) spirv.ID {
 		return e.w.Declare(spirv.OpTypeCooperativeMatrixKHR, 0, e.appendParameters([]spirv.Word{float}, spirv.OpTypeCooperativeMatrixKHR.Info(), shape)...)
 	}
 	return float
+}
+
+// sizedArrayType is an array whose length is a specialization constant.
+func (e *emitter) sizedArrayType(t ir.Type, info *ir.TypeInfo) spirv.ID {
+	if len(info.Fields) != 2 || len(info.Ints) != 2 || !info.Fields[1].IsStandardInt() {
+		diag.Refuse(e.Pos, "%s has no form in SPIR-V", e.TypeName(t))
+	}
+	length := e.specConstant(info.Fields[1], e.Word(info.Ints[0]), e.Int(info.Fields[1], int64(info.Ints[1])))
+	return e.w.Declare(spirv.OpTypeArray, 0, e.typeID(info.Fields[0]), length)
 }
 
 // numberedType declares target("spirv.Type", operands..., opcode, size, alignment).

@@ -62,6 +62,7 @@ func (e *emitter) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case ir.Call:
 		e.call(v, in, args)
 	case ir.SPIRV:
+		e.current.unfused = e.current.unfused || in.SPIRV().CanFuse() && in.Flags&ir.Contract == 0
 		e.friendly(v, in, args)
 	case ir.LoadBuiltIn:
 		e.result(v, in, spirv.OpLoad, e.builtInVariable(in.BuiltIn(), in.Type))
@@ -81,7 +82,7 @@ func (e *emitter) binary(v ir.Value, in *ir.Inst, args []ir.Value) {
 	op, x, y := plainOps[in.Op], e.operand(args[0]), e.operand(args[1])
 	switch {
 	case in.Type == ir.I32 && in.Op != ir.SRem:
-	case in.Op == ir.FMul:
+	case in.Op == ir.FMul || in.Op == ir.FAdd || in.Op == ir.FSub:
 		e.current.unfused = e.current.unfused || in.Flags&ir.Contract == 0
 	case in.Op == ir.SRem && e.t.IsVulkan():
 		// Vulkan leaves the remainder of negative numbers undefined.

@@ -151,7 +151,7 @@ func (e *emitter) spaceCasts(from, to uint32) (steps []spaceCast) {
 		return s == spirv.StorageDeviceOnlyALTERA || s == spirv.StorageHostOnlyALTERA
 	}
 	castable := func(space uint32) bool {
-		return space <= target.HostOnly && space != target.Constant || space == target.Code && !e.untyped
+		return space <= target.HostOnly && (space != target.Constant || e.t.ConstantsAreGlobal) || space == target.Code && !e.untyped
 	}
 	switch {
 	case source == result:

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
@@ -40,7 +42,10 @@ func (e *emitter) executionModes(entries []entry) {
 // modesOf declares what the modes need, which can raise the version, and leaves it to the caller to write them.
 func (e *emitter) modesOf(entries []entry) []modeInstruction {
 	listed, modes := e.listedModes(), entryModes{emitter: e, known: map[modeKey]bool{}}
-	_, contracts := e.NamedNodes("opencl.enable.FP_CONTRACT")
+	contract := e.t.Contract
+	if _, enabled := e.NamedNodes("opencl.enable.FP_CONTRACT"); enabled && contract == target.ContractNever {
+		contract = target.ContractByFlag
+	}
 	floats, poisons := e.moduleWideNeeds()
 	for _, entry := range entries {
 		first := len(modes.list)
@@ -59,8 +64,7 @@ func (e *emitter) modesOf(entries []entry) []modeInstruction {
 		} else {
 			modes.addForKernel(entry.f)
 		}
-		if c := e.t.Contract; e.t.IsOpenCL() && (c == target.ContractOff || c == target.ContractByFlag && entry.unfused ||
-			c == target.ContractNever && !contracts && len(listed) == 0) {
+		if e.t.IsOpenCL() && (contract == target.ContractOff || contract == target.ContractNever || contract == target.ContractByFlag && entry.unfused) {
 			modes.add(spirv.ModeContractionOff)
 		}
 		modes.checkTogether(entry.f, modes.list[first:])
@@ -89,7 +93,21 @@ func (e *emitter) moduleWideNeeds() (floats []ir.Type, poisons bool) {
 			floats = append(floats, ir.Double)
 		}
 	}
-	return floats, e.t.Allows(spirv.KHR_poison_freeze) && e.out.Declares(spirv.CapPoisonFreezeKHR)
+	poisons = e.t.Allows(spirv.KHR_poison_freeze) && e.out.Declares(spirv.CapPoisonFreezeKHR)
+	return floats, poisons || slices.ContainsFunc(e.functions, func(f function) bool { return f.poisons })
+}
+
+// mayGivePoison reports whether some operands make an instruction of f give poison.
+func mayGivePoison(f *ir.Func) bool {
+	for _, in := range f.All {
+		args := f.Args(in)
+		indexed := in.Op.IsShift() || in.Op == ir.ExtractElement || in.Op == ir.InsertElement
+		converts := in.Op == ir.FPToSI || in.Op == ir.FPToUI
+		if converts || indexed && !args[len(args)-1].IsConst() || in.Flags&(ir.NSW|ir.NUW|ir.NoNaNs|ir.NoInfs) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (m *entryModes) add(mode spirv.ExecutionMode, operands ...uint32) {

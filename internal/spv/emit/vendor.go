@@ -22,7 +22,7 @@ func (e *emitter) functionPointer(f *ir.Func, t ir.Type) spirv.ID {
 		diag.Fail(e.Pos, "%s has no address", f.Spelled())
 	}
 	if e.current != nil {
-		e.calls.Add(e.f, callgraph.Call{Callee: f})
+		e.calls.Add(e.f, callgraph.Call{Callee: f, Addressed: true})
 	}
 	own := e.PointerTo(e.Space(t), e.FuncType(f.Result, e.functions[f.Index].params, false))
 	id := e.w.Declare(spirv.OpConstantFunctionPointerINTEL, e.typeID(own), e.globalID(f.Global))
@@ -103,4 +103,14 @@ func (e *emitter) typedPointer(pointer ir.Value) spirv.ID {
 	t := e.typeOf(pointer)
 	typed := e.w.Declare(spirv.OpTypePointer, 0, spirv.Word(e.storage(e.Space(t))), e.typeID(e.Pointee(t)))
 	return e.w.Value(spirv.OpBitcast, typed, e.operand(pointer))
+}
+
+// requireForPrintf declares the extension for strings outside the constant space. Another pointer than the format may be for %p.
+func (e *emitter) requireForPrintf(args []ir.Value) {
+	const relaxed = spirv.EXT_relaxed_printf_string_address_space
+	for i, arg := range args {
+		if t := e.typeOf(arg); e.IsPointer(t) && e.storage(e.Space(t)) != spirv.StorageUniformConstant && (i == 0 || e.t.Allows(relaxed)) {
+			e.w.RequireExtension(relaxed, "a format of printf outside the constant address space")
+		}
+	}
 }
