@@ -67,11 +67,15 @@ func compileAll(command *flags.Command, argumentFiles []string, console *console
 // compile returns the job's warnings, and last its error if its output is not written.
 func compile(command *flags.Command, j job, jobs int) []*report.Diagnostic {
 	var module spirv.Binary
+	var lifted []byte
 	var messages []*report.Diagnostic
 	warnings, failure := withInputs(slices.Concat(j.inputs, command.Libraries), func(files []contents) {
-		if command.Links() {
+		switch {
+		case command.ReadsSPIRV():
+			lifted, messages = reverse(command, files[0], j.output, jobs)
+		case command.Links():
 			module, messages = link(command, j, files, jobs)
-		} else {
+		default:
 			module, messages = translate(command, files[0], jobs)
 		}
 	})
@@ -79,10 +83,17 @@ func compile(command *flags.Command, j job, jobs int) []*report.Diagnostic {
 		return []*report.Diagnostic{failure}
 	}
 	messages = append(warnings, messages...)
-	if module == nil || command.Form == flags.Nothing {
+	if module == nil && lifted == nil || command.Form == flags.Nothing {
 		return messages
 	}
-	if err := writeOutput(j.output, module.Size(), jobs == 1, func(w io.Writer) error { return command.Write(w, j.output, module) }); err != nil {
+	write := func(w io.Writer) (err error) {
+		if module != nil {
+			return command.Write(w, j.output, module)
+		}
+		_, err = w.Write(lifted)
+		return err
+	}
+	if err := writeOutput(j.output, module.Size()+len(lifted), jobs == 1, write); err != nil {
 		return append(messages, fileError(j.output, "cannot write it", err))
 	}
 	return messages

@@ -81,11 +81,15 @@ func outputName(command *flags.Command, input string, directory bool) string {
 	switch {
 	case command.Output != "" && !directory:
 		return command.Output
-	case input == standardStream:
+	case input == standardStream || command.ListSpecializations:
 		return standardStream
 	}
 	suffix := ".spv"
 	switch {
+	case command.Reverse && command.Form == flags.Text:
+		suffix = ".ll"
+	case command.Reverse:
+		suffix = ".bc"
 	case command.Form == flags.Text:
 		suffix = ".s"
 	case command.Form == flags.Assembly:

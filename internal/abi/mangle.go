@@ -51,6 +51,13 @@ func (p Param) qualified(space uint32, q Qualifiers) Param {
 	return p
 }
 
+func (p Param) hasPlainPointee() bool {
+	if p.Pointers > 1 {
+		return p.OuterSpace == 0
+	}
+	return p.Space == 0 && p.Qualifiers&^Atomic == 0
+}
+
 // Pointee is what a pointer points to, without its qualifiers.
 func (p Param) Pointee() Param {
 	p.Pointers--
@@ -66,8 +73,10 @@ func (p Param) Pointee() Param {
 // ParamOf is how SPIR-V friendly IR mangles a type. Integers are signed.
 func ParamOf(m *ir.Module, t ir.Type) Param {
 	switch info := m.Info(t); info.Kind {
-	case ir.KindVoid, ir.KindFunc:
+	case ir.KindVoid:
 		return Param{}
+	case ir.KindFunc:
+		return Param{Class: blockPointer}
 	case ir.KindInt, ir.KindFloat:
 		if t != ir.I1 && !t.IsNumber() {
 			return Param{Class: m.TypeName(t)}
@@ -84,9 +93,12 @@ func ParamOf(m *ir.Module, t ir.Type) Param {
 	case ir.KindTarget:
 		return Param{Class: handleClass(m, info)}.PointerIn(HandleSpace(info.Name), 0)
 	default:
-		return Param{Class: cmp.Or(info.Name, "struct")}
+		return Param{Class: cmp.Or(strings.ReplaceAll(strings.TrimPrefix(info.Name, "struct."), ".", "_"), "struct")}
 	}
 }
+
+// blockPointer is the Class of a function that is passed, which is mangled as a block without parameters.
+const blockPointer = "U13block_pointerFvvE"
 
 // handleClass is the inverse of HandleOfMangled.
 func handleClass(m *ir.Module, info *ir.TypeInfo) string {
@@ -95,7 +107,7 @@ func handleClass(m *ir.Module, info *ir.TypeInfo) string {
 		name += "_"
 	}
 	for _, t := range info.Fields {
-		name += "_" + ScalarName(m, t, true)
+		name += "_" + ScalarName(m, t, t != ir.I32)
 	}
 	for _, n := range info.Ints {
 		name += "_" + strconv.FormatUint(uint64(n), 10)
@@ -116,8 +128,13 @@ func HandleSpace(name string) uint32 {
 }
 
 // Mangle is the name that clang gives an overloaded function of OpenCL C.
-func Mangle(name string, params ...Param) string {
-	m := mangler{out: make([]byte, 0, 96)}
+func Mangle(name string, params ...Param) string { return mangle(name, params, true) }
+
+// MangleFriendly is Mangle for SPIR-V friendly IR, where as in C++ the private space is no qualifier.
+func MangleFriendly(name string, params ...Param) string { return mangle(name, params, false) }
+
+func mangle(name string, params []Param, countsPrivate bool) string {
+	m := mangler{out: make([]byte, 0, 96), countsPrivate: countsPrivate}
 	m.out = appendSourceName(append(m.out, "_Z"...), name)
 	for _, p := range params {
 		m.typ(p)
@@ -129,8 +146,9 @@ func Mangle(name string, params ...Param) string {
 }
 
 type mangler struct {
-	out  []byte
-	seen []component
+	out           []byte
+	seen          []component
+	countsPrivate bool
 }
 
 // component is a type that a later one may refer to.
@@ -166,6 +184,9 @@ func (m *mangler) typ(p Param) {
 	}
 	m.substitute(component{Param: p}, func() {
 		switch {
+		case p.Pointers > 0 && !m.countsPrivate && p.hasPlainPointee():
+			m.out = append(m.out, 'P')
+			m.pointee(p)
 		case p.Pointers > 0:
 			m.out = append(m.out, 'P')
 			m.substitute(component{p, true}, func() { m.pointee(p) })
@@ -176,6 +197,8 @@ func (m *mangler) typ(p Param) {
 			m.out = append(strconv.AppendInt(append(m.out, "Dv"...), int64(p.Lanes), 10), '_')
 			p.Lanes = 0
 			m.typ(p)
+		case p.Class == blockPointer:
+			m.out = append(m.out, blockPointer...)
 		default:
 			m.out = appendSourceName(m.out, p.Class)
 		}

@@ -24,6 +24,22 @@ func (op Op) IsDerivative() bool { return op.in(OpDPdx, OpFwidthCoarse) }
 func (op Op) IsAccessChain() bool {
 	return op.in(OpAccessChain, OpPtrAccessChain) || op == OpInBoundsPtrAccessChain
 }
+func (op Op) IsUntypedAccessChain() bool {
+	return op.in(OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR) || op.in(OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR)
+}
+
+func (op Op) IsInBoundsAccessChain() bool {
+	return op == OpInBoundsAccessChain || op == OpInBoundsPtrAccessChain || op == OpUntypedInBoundsAccessChainKHR || op == OpUntypedInBoundsPtrAccessChainKHR
+}
+
+// HasElementIndex reports whether op is an access chain whose first index steps over whole pointees.
+func (op Op) HasElementIndex() bool {
+	return op == OpPtrAccessChain || op == OpInBoundsPtrAccessChain || op.in(OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR)
+}
+
+// IsLogical reports whether op combines truth values, or selects by one.
+func (op Op) IsLogical() bool         { return op.in(OpLogicalEqual, OpSelect) }
+func (op Op) ClassifiesFloats() bool  { return op.in(OpIsNan, OpSignBitSet) }
 func (op Op) IsIntegerDot() bool      { return op.in(OpSDot, OpSUDotAccSat) }
 func (op Op) IsAccumulatingDot() bool { return op.in(OpSDotAccSat, OpSUDotAccSat) }
 func (op Op) MovesPacket() bool       { return op.in(OpReadPipe, OpReservedWritePipe) }

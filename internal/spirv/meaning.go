@@ -1,5 +1,7 @@
 package spirv
 
+import "strings"
+
 // This file has what the specifications say of tokens, and the grammar does not.
 
 // IsHint reports whether a module means the same without the decoration.
@@ -56,3 +58,30 @@ func (op Op) IsAtomic() bool { return op.Set() == Core && op.Info().Class == Cla
 func (op Op) CanFuse() bool {
 	return op == OpFMul || op == OpFAdd || op == OpFSub || op == OpVectorTimesScalar
 }
+
+// The instructions of NonSemantic.AuxData. Each takes a global, a name, and values.
+const (
+	AuxFunctionMetadata Op = Op(AuxData)<<16 | iota
+	AuxFunctionAttribute
+	AuxVariableMetadata
+	AuxVariableAttribute
+)
+
+func (s Set) IsDebugInfo() bool {
+	return s == ShaderDebugInfo || s == ShaderDebugInfo200 || s == OpenCLDebugInfo
+}
+
+// EndsInvocation reports whether op is a terminator of shaders that does not return.
+func (op Op) EndsInvocation() bool {
+	return op == OpKill || op == OpTerminateInvocation || op == OpIgnoreIntersectionKHR || op == OpTerminateRayKHR || op == OpEmitMeshTasksEXT
+}
+
+// IsConvergent reports whether invocations may have to reach op together.
+func (op Op) IsConvergent() bool {
+	name := op.String()
+	return op.Set() == Core && (strings.Contains(name, "Barrier") || strings.HasPrefix(name, "OpSubgroup") ||
+		strings.Contains(name, "Group") && !op.NamesFunction() || strings.Contains(name, "CooperativeMatrix"))
+}
+
+// EstimatesMotion reports whether op is one of SPV_INTEL_device_side_avc_motion_estimation's functions.
+func (op Op) EstimatesMotion() bool { return strings.HasPrefix(op.String(), "OpSubgroupAvc") }

@@ -1738,6 +1738,7 @@ const (
 	DecorationInitModeALTERA                              Decoration = 6190
 	DecorationImplementInRegisterMapALTERA                Decoration = 6191
 	DecorationConditionalINTEL                            Decoration = 6247
+	DecorationArgumentAttributeINTEL                      Decoration = 6409
 	DecorationCacheControlLoadINTEL                       Decoration = 6442
 	DecorationCacheControlStoreINTEL                      Decoration = 6443
 )

@@ -1848,6 +1848,7 @@ var kinds = [...]KindInfo{
 		{Value: 6190, Name: "InitModeALTERA", Aliases: []string{"InitModeINTEL"}, Parameters: []Operand{{KindInitializationModeQualifier, One}}, Needs: Needs{Since: Never, Capabilities: []Capability{CapGlobalVariableFPGADecorationsALTERA}}},
 		{Value: 6191, Name: "ImplementInRegisterMapALTERA", Aliases: []string{"ImplementInRegisterMapINTEL"}, Parameters: []Operand{{KindLiteralInteger, One}}, Needs: Needs{Since: Never, Capabilities: []Capability{CapGlobalVariableFPGADecorationsALTERA}}},
 		{Value: 6247, Name: "ConditionalINTEL", Parameters: []Operand{{KindIdRef, One}}, Needs: Needs{Since: Never, Capabilities: []Capability{CapSpecConditionalINTEL}}},
+		{Value: 6409, Name: "ArgumentAttributeINTEL", Parameters: []Operand{{KindLiteralInteger, One}, {KindFunctionParameterAttribute, One}}, Needs: Needs{Since: Never, Capabilities: []Capability{CapFunctionPointersINTEL}}},
 		{Value: 6442, Name: "CacheControlLoadINTEL", Parameters: []Operand{{KindLiteralInteger, One}, {KindLoadCacheControl, One}}, Needs: Needs{Since: Never, Capabilities: []Capability{CapCacheControlsINTEL}}},
 		{Value: 6443, Name: "CacheControlStoreINTEL", Parameters: []Operand{{KindLiteralInteger, One}, {KindStoreCacheControl, One}}, Needs: Needs{Since: Never, Capabilities: []Capability{CapCacheControlsINTEL}}},
 	}},

@@ -11,6 +11,8 @@ import (
 type Extensions struct {
 	allowed, named spirv.ExtensionSet
 	given          bool
+	// Forbidden has those that a list took away. On the way back, all others are allowed.
+	Forbidden spirv.ExtensionSet
 }
 
 // Apply reads a list in the syntax of llc's and llvm-spirv's --spirv-ext, from left to right.
@@ -30,6 +32,7 @@ func (e *Extensions) Apply(list string) error {
 			switch {
 			case removes && !group && sameExtension(known, named), removes && inGroup(known, name):
 				e.allowed.Remove(known)
+				e.Forbidden.Add(known)
 			case !removes && (known == named || inGroup(known, name)):
 				e.allow(known)
 			}
@@ -62,6 +65,11 @@ var implied = [...][2]spirv.Extension{
 
 func (e *Extensions) allow(extension spirv.Extension) {
 	e.allowed.Add(extension)
+	for known := range spirv.Extensions {
+		if e.Forbidden.Has(known) && sameExtension(known, extension) {
+			e.Forbidden.Remove(known)
+		}
+	}
 	for _, pair := range implied {
 		if pair[0] == extension {
 			e.allowed.Add(pair[1])

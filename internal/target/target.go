@@ -340,6 +340,12 @@ func (t *Target) Storage(space uint32) (spirv.StorageClass, bool) {
 	return storageClasses[space], true
 }
 
+// SpaceOf is the address space of a storage class, if it has one.
+func SpaceOf(storage spirv.StorageClass) (uint32, bool) {
+	space := slices.Index(storageClasses[:], storage)
+	return uint32(space), space >= 0
+}
+
 // Semantics are the memory semantics of an access with that ordering in an address space.
 // Generic stands for all memory, as a fence orders it.
 func (t *Target) Semantics(order ir.Ordering, space uint32) uint32 {

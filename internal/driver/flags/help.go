@@ -45,7 +45,7 @@ func (f Flag) Spellings() []string {
 // Usage is the spellings on one line.
 func (f Flag) Usage() string { return strings.Join(f.Spellings(), ", ") }
 
-const introduction = `llspv compiles LLVM IR, as text or bitcode, to SPIR-V.
+const introduction = `llspv compiles LLVM IR, as text or bitcode, to SPIR-V, and with -r back.
 
 Usage:
   llspv [FLAGS] [INPUT] [-o OUTPUT]

@@ -5,6 +5,7 @@
 package flags
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,6 +21,10 @@ type Command struct {
 	// Translator is set when the program stands in for llvm-spirv.
 	Translator bool
 	Inputs     []string
+	// Reverse asks for LLVM IR from SPIR-V, and ListSpecializations for the report on a module's constants.
+	Reverse, ListSpecializations bool
+	// reverseFlag is the last flag given that is only for the way back.
+	reverseFlag string
 	// Link is set if the inputs make one module. The libraries serve each module.
 	Link       bool
 	Libraries  []string
@@ -59,8 +64,14 @@ func Parse(program string, args []string) (*Command, error) {
 }
 
 // ParseLibrary reads the flags that mean something without files or a terminal.
-func ParseLibrary(args []string) (*Command, error) {
-	c := new(Command)
+func ParseLibrary(args []string) (*Command, error) { return parseLibrary(new(Command), args) }
+
+// ParseReverse is ParseLibrary for the way back.
+func ParseReverse(args []string) (*Command, error) {
+	return parseLibrary(&Command{Reverse: true}, args)
+}
+
+func parseLibrary(c *Command, args []string) (*Command, error) {
 	err := c.parse(args, true)
 	if err == nil && len(c.Inputs) > 0 {
 		err = fmt.Errorf("%q is not a flag", c.Inputs[0])
@@ -83,7 +94,7 @@ func (c *Command) parse(args []string, library bool) (first error) {
 			first = err
 		}
 	}
-	return first
+	return cmp.Or(first, c.checkDirection())
 }
 
 // parseFlag applies the flag in args[0], and returns the arguments after it and its value.

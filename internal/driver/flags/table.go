@@ -54,6 +54,19 @@ var Groups = [...]Group{
 			toggle: func(c *Command, on bool) { c.StripNames = on }},
 		{Names: []string{"threads"}, Value: "N", Help: "Use at most N threads. The module is the same with any number.", set: setThreads},
 	}},
+	{Title: "The way back", CommandOnly: true, Flags: []Flag{
+		{Names: []string{"r"}, Help: "Turn a SPIR-V kernel module into LLVM IR.", toggle: func(c *Command, on bool) { c.Reverse = on }},
+		{Names: []string{"spec-const-info"}, Help: "List a SPIR-V module's specialization constants.",
+			toggle: func(c *Command, on bool) { c.ListSpecializations = on }},
+	}},
+	{Title: "Reading SPIR-V", Flags: []Flag{
+		{Names: []string{"S"}, Help: "Write LLVM's text, not bitcode.", toggle: setText},
+		{Names: []string{"spirv-target-env"}, Value: "CL1.2|CL2.0|SPV-IR", set: setSpelling,
+			Help: "Name builtins as OpenCL C 1.2 does, which is the default, as 2.0 does, or as SPIR-V friendly IR."},
+		{Names: []string{"spirv-builtin-format"}, Value: "function|global", Help: "Read built-in variables by calls, or keep them as globals.", set: setBuiltInFormat},
+		{Names: []string{"spec-const"}, Value: "LIST", Help: "Set specialization constants, as in \"7:i32:5 8:f32:2.5\".", set: setSpecializations},
+		{Names: []string{"spirv-gen-kernel-arg-name-md"}, Help: "Give kernels a !kernel_arg_name.", toggle: setArgumentNames},
+	}},
 	{Title: "Linking", Flags: []Flag{
 		{Names: []string{"internalize"}, Help: "Keep only the entry points, and what --export or llvm.used names.",
 			toggle: func(c *Command, on bool) { c.Linking.Internalize = on }},
@@ -88,7 +101,7 @@ var Groups = [...]Group{
 		{Names: []string{"preserve-ocl-kernel-arg-type-metadata-through-string"},
 			Help: "Keep the types of kernel arguments as strings.", toggle: func(c *Command, on bool) { c.KernelArgStrings = on }},
 		{Names: []string{"spirv-preserve-auxdata"},
-			Help: "Keep functions' attributes and metadata as NonSemantic.AuxData.", toggle: func(c *Command, on bool) { c.AuxData = on }},
+			Help: "Keep functions' attributes and metadata as NonSemantic.AuxData or, with -r, restore them.", toggle: func(c *Command, on bool) { c.AuxData = on }},
 	}},
 	{Title: "Debug information", Flags: []Flag{
 		{Names: []string{"spv-emit-nonsemantic-debug-info", "g"}, toggle: setNonSemantic,
@@ -115,7 +128,6 @@ var Groups = [...]Group{
 			set: func(*Command, string) error { return nil }},
 		{Names: []string{"spirv-mem2reg"}, Help: "Warns: a kernel's allocas stay in memory.", toggle: warnOfMem2Reg},
 		{Names: []string{"mcpu", "mattr"}, Value: "NAME", Help: "Warns: SPIR-V has no processors or features to choose.", set: warnOfProcessor},
-		{Names: []string{"spirv-target-env", "spirv-builtin-format"}, Value: "NAME", Help: "Warns: these are for reading SPIR-V.", set: warnOfReverse},
 	}},
 }
 
@@ -124,10 +136,11 @@ var Refused = [...]struct {
 	Names  []string
 	Reason string
 }{
-	{[]string{"r", "to-text", "to-binary", "spec-const", "spec-const-info", "spirv-print-report",
+	{[]string{"to-text", "to-binary", "spirv-print-report"}, "llspv has no text form or report of its own; use spirv-dis and spirv-as"},
+	{[]string{
 		"fnvar-spec-enable", "fnvar-category", "fnvar-family", "fnvar-arch", "fnvar-target", "fnvar-features", "fnvar-capabilities", "fnvar-spv-out"},
-		"llspv writes SPIR-V and does not read it; use Khronos's llvm-spirv or spirv-dis"},
-	{[]string{"s"}, "llspv does not write bitcode; --print-after=PASS prints the IR after a pass"},
+		"llspv does not choose among function variants; use Khronos's llvm-spirv"},
+	{[]string{"s"}, "llspv does not write IR from IR; --print-after=PASS prints the IR after a pass"},
 	{[]string{"spirv-text"}, "llspv does not write llvm-spirv's own text form; --spirv-tools-dis gives assembly"},
 	{[]string{"stop-after", "stop-before", "start-after", "start-before", "run-pass", "spv-dump-deps"},
 		"llspv has no machine IR; --print-after prints the IR after a pass"},
@@ -147,11 +160,6 @@ func warnOfProcessor(c *Command, name string) error {
 	if name != "" && name != "generic" {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("SPIR-V has no processor or feature %q; --spirv-ext allows extensions", name))
 	}
-	return nil
-}
-
-func warnOfReverse(c *Command, value string) error {
-	c.Warnings = append(c.Warnings, fmt.Sprintf("the choice of %q has no effect when SPIR-V is written", value))
 	return nil
 }
 

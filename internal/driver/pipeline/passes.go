@@ -100,7 +100,7 @@ const readPass = "read"
 
 // PassNames are what PrintAfter takes.
 func PassNames() (names []string) {
-	for _, p := range slices.Backward(slices.Concat(adaptPasses[:], passes[:])) {
+	for _, p := range slices.Backward(slices.Concat(adaptPasses[:], passes[:], reversePasses[2:])) {
 		for _, name := range [...]string{p.alias, p.name} {
 			if name != "" && !slices.Contains(names, name) {
 				names = append(names, name)
@@ -129,9 +129,13 @@ func (c *compilation) plan() []*pass {
 		c.summaries = make([]pointee.Summary, len(c.m.Funcs))
 	}
 	c.libc = libc.Find(c.m)
-	planned := make([]*pass, 0, len(passes))
-	for i := range passes {
-		if p := &passes[i]; p.when == nil || p.when(c) {
+	return c.pick(passes[:])
+}
+
+func (c *compilation) pick(all []pass) []*pass {
+	planned := make([]*pass, 0, len(all))
+	for i := range all {
+		if p := &all[i]; p.when == nil || p.when(c) {
 			planned = append(planned, p)
 		}
 	}

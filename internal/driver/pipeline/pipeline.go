@@ -29,6 +29,7 @@ import (
 	"github.com/llspv/llspv/internal/pass/pointee"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/spv/emit"
+	"github.com/llspv/llspv/internal/spv/lift"
 	"github.com/llspv/llspv/internal/target"
 )
 
@@ -37,6 +38,9 @@ type Options struct {
 	target.Options
 	// Linking is for Link alone.
 	Linking link.Options
+	// Lifting and Spelling are for the way back.
+	Lifting  lift.Options
+	Spelling Spelling
 	// Workers is the number of goroutines; zero picks it by the input's size and the processors.
 	Workers int
 	// PrintAfter names the passes, or "all", after which the module is printed to Log.
@@ -136,7 +140,7 @@ func (c *compilation) outcome(compile func()) (spirv.Binary, *diag.Error) {
 
 // textSize is about as many bytes as the input's IR takes in text.
 func textSize(input []byte) int {
-	if bitcode.Is(input) {
+	if bitcode.Is(input) || spirv.Is(input) {
 		return 4 * len(input)
 	}
 	return len(input)
@@ -259,7 +263,9 @@ func (c *compilation) runOnModule(p *pass) {
 
 func (c *compilation) runOnFunction(fused []*pass, w *worker, f *ir.Func) {
 	c.m.Poll()
-	w.legalizer.Forget()
+	if w.legalizer != nil {
+		w.legalizer.Forget()
+	}
 	// A body grows in the worker's buffers while it is read and legalized.
 	borrows := f.Defined && len(f.Order) == 0
 	if borrows {

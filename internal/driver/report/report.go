@@ -9,6 +9,7 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/bitcode"
+	"github.com/llspv/llspv/internal/spirv"
 )
 
 // Place is a position in a file. Lines and columns start at 1, and columns count bytes.
@@ -64,6 +65,10 @@ func Locate(file string, input []byte, err *diag.Error) *Diagnostic {
 		Message: err.Message, Hint: err.Hint, Source: Place(err.Source)}
 	d.Source.File = strings.Clone(d.Source.File)
 	if err.Pos == 0 || bitcode.Is(input) {
+		return d
+	}
+	if spirv.Is(input) {
+		d.Message = "word " + strconv.Itoa(int(err.Pos-1)/4) + ": " + d.Message
 		return d
 	}
 	offset := min(int(err.Pos-1), len(input))

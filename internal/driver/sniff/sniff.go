@@ -5,22 +5,24 @@ package sniff
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/spirv"
 )
 
 const (
-	emitIR   = "make IR with: clang --target=spirv64 -O2 -emit-llvm -c FILE"
-	unpack   = "unpack it first"
-	toUTF8   = "save it as UTF-8, or convert it with: iconv -t UTF-8 -f "
-	noReturn = "llspv does not read SPIR-V; "
+	emitIR  = "make IR with: clang --target=spirv64 -O2 -emit-llvm -c FILE"
+	unpack  = "unpack it first"
+	toUTF8  = "save it as UTF-8, or convert it with: iconv -t UTF-8 -f "
+	wayBack = "-r turns it into LLVM IR, and --link joins it with other inputs"
 )
 
 // signatures are first bytes with which no IR starts.
 var signatures = [...]struct{ prefix, what, hint string }{
-	{"\x03\x02\x23\x07", "a SPIR-V module", noReturn + "spirv-dis prints it"},
-	{"\x07\x23\x02\x03", "a SPIR-V module", noReturn + "spirv-dis prints it"},
-	{"119734787 ", "a SPIR-V module in llvm-spirv's text form", noReturn + "Khronos's llvm-spirv --to-binary converts it"},
+	{"\x03\x02\x23\x07", "a SPIR-V module", wayBack},
+	{"\x07\x23\x02\x03", "a SPIR-V module", wayBack},
+	{"119734787 ", "a SPIR-V module in llvm-spirv's text form", "Khronos's llvm-spirv --to-binary converts it"},
 	{"\x7fELF", "an ELF object file", emitIR},
 	{"\xcf\xfa\xed\xfe", "a Mach-O object file", emitIR},
 	{"\xce\xfa\xed\xfe", "a Mach-O object file", emitIR},
@@ -63,6 +65,22 @@ func Check(input []byte) {
 	}
 }
 
+// CheckSPIRV raises an error if input is not a SPIR-V module.
+func CheckSPIRV(input []byte) {
+	if spirv.Is(input) {
+		return
+	}
+	switch what, hint := identify(input); {
+	case strings.Contains(what, "SPIR-V"), hint == unpack:
+		diag.New(diag.Invalid, 0, "this is %s, not a binary module", what).WithHint("%s", hint).Raise()
+	case what != "":
+		diag.Fail(0, "this is %s, not a SPIR-V module", what)
+	case startsWithAny(input, bitcodeMagics[:]) || len(skipComments(input)) > 0 && startsLikeIR(skipComments(input)):
+		diag.New(diag.Invalid, 0, "this is LLVM IR, not a SPIR-V module").WithHint("leave out -r to compile it").Raise()
+	}
+	diag.Fail(0, "this is not a SPIR-V module: it does not start with the magic number")
+}
+
 func identify(input []byte) (what, hint string) {
 	for _, s := range &signatures {
 		if hasPrefix(input, s.prefix) {
@@ -98,7 +116,7 @@ func identifyText(head []byte) (what, hint string) {
 	}
 	switch {
 	case hasPrefix(head, "OpCapability"):
-		return "SPIR-V text", noReturn + "spirv-as assembles it"
+		return "SPIR-V text", "spirv-as assembles it"
 	case has("\ndefine ", "\ndeclare ", "\ntarget ", "\n@", "\n!", "\n  ret "):
 		return "", ""
 	case has("\n.target sm_"):

@@ -1,4 +1,4 @@
-// Package debuginfo writes LLVM's debug metadata as SPIR-V debug instructions.
+// Package debuginfo writes LLVM's debug metadata as SPIR-V debug instructions, and reads them back.
 //
 // Functions are written in parallel, each goroutine with its own Writer. A function names scopes
 // and variables by ids that are reserved for their nodes, and records which nodes it named.

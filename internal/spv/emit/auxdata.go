@@ -9,13 +9,6 @@ import (
 	"github.com/llspv/llspv/internal/spirv"
 )
 
-// The instructions of NonSemantic.AuxData. Each takes a global, a name, and values.
-const (
-	auxFunctionMetadata spirv.Op = spirv.Op(spirv.AuxData)<<16 | iota
-	auxFunctionAttribute
-	auxVariableMetadata
-	auxVariableAttribute
-)
 
 // auxData keeps attributes and metadata that SPIR-V has no place for. It names functions, so it must come after them.
 func (e *emitter) auxData() []*spirv.Chunk {
@@ -30,8 +23,8 @@ func (e *emitter) auxData() []*spirv.Chunk {
 				e.kernelArgString(f, "kernel_arg_type_qual")
 			}
 			if id := e.globalIDs[f.Global]; id != 0 && e.t.AuxData {
-				e.auxAttributes(auxFunctionAttribute, id, &f.Attrs)
-				e.auxMetadata(auxFunctionMetadata, id, f.Attached)
+				e.auxAttributes(spirv.AuxFunctionAttribute, id, &f.Attrs)
+				e.auxMetadata(spirv.AuxFunctionMetadata, id, f.Attached)
 			}
 		})
 	}
@@ -40,9 +33,9 @@ func (e *emitter) auxData() []*spirv.Chunk {
 			e.Pos = g.Pos
 			e.blaming(func() {
 				if g.VariableAttrs != nil {
-					e.auxAttributes(auxVariableAttribute, id, g.VariableAttrs)
+					e.auxAttributes(spirv.AuxVariableAttribute, id, g.VariableAttrs)
 				}
-				e.auxMetadata(auxVariableMetadata, id, g.Attached)
+				e.auxMetadata(spirv.AuxVariableMetadata, id, g.Attached)
 			})
 		}
 	}

@@ -101,6 +101,9 @@ func (e *emitter) call(v ir.Value, in *ir.Inst, args []ir.Value) {
 	operands := append(few[:0], e.globalID(callee.Global))
 	for i, t := range e.functions[callee.Index].params {
 		operands = append(operands, e.operandAs(args[i+1], t))
+		if e.staysTyped(callee, i) {
+			operands[i+1] = e.w.Value(spirv.OpBitcast, e.typedPointerType(t, callee.ParamAttrs[i].Pointee), operands[i+1])
+		}
 	}
 	e.resultAs(callee.Result, v, in, spirv.OpFunctionCall, operands...)
 }

@@ -63,7 +63,7 @@ func (e *emitter) debugRecord(in *ir.Inst, args []ir.Value) {
 		id = e.ids[v]
 	case v.IsLocal() && e.IsPointer(e.f.Insts[v].Type):
 		id, binding = e.ids[v], debuginfo.IsAddress
-		if def := &e.f.Insts[v]; def.Op == ir.Param || def.Op == ir.Alloca && e.f.Args(def)[0].IsConst() && !e.untyped {
+		if def := &e.f.Insts[v]; (def.Op == ir.Param || def.Op == ir.Alloca && e.f.Args(def)[0].IsConst()) && !e.untyped {
 			binding = debuginfo.IsStorage
 		}
 	}

@@ -4,32 +4,11 @@ import (
 	"math/bits"
 	"strings"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/ir/cfg"
 	"github.com/llspv/llspv/internal/spirv"
 )
-
-// loopHints are named after "llvm.loop.". A control that takes a number gets the hint's, or zero.
-var loopHints = [...]struct {
-	name    string
-	control uint32
-}{
-	{"unroll.disable", spirv.LoopDontUnroll},
-	{"unroll.enable", spirv.LoopUnroll},
-	{"unroll.full", spirv.LoopUnroll},
-	{"unroll.count", spirv.LoopPartialCount},
-	{"ivdep.enable", spirv.LoopDependencyInfinite},
-	{"ivdep.safelen", spirv.LoopDependencyLength},
-	{"ii.count", spirv.LoopInitiationIntervalALTERA},
-	{"max_concurrency.count", spirv.LoopMaxConcurrencyALTERA},
-	{"intel.pipelining.enable", spirv.LoopPipelineEnableALTERA},
-	{"coalesce.enable", spirv.LoopLoopCoalesceALTERA},
-	{"coalesce.count", spirv.LoopLoopCoalesceALTERA},
-	{"max_interleaving.count", spirv.LoopMaxInterleavingALTERA},
-	{"intel.speculated.iterations.count", spirv.LoopSpeculatedIterationsALTERA},
-	{"fusion.disable", spirv.LoopNoFusionALTERA},
-	{"intel.max_reinvocation_delay.count", spirv.LoopMaxReinvocationDelayALTERA},
-}
 
 // loopControl is the mask and the operands that a !llvm.loop asks for.
 func (e *emitter) loopControl(loop ir.Meta) []spirv.Word {
@@ -41,9 +20,9 @@ func (e *emitter) readLoopControl(loop ir.Meta) []spirv.Word {
 	var numbers [32]uint32 // by bit
 	for ref := range e.Node(loop).Elements {
 		name, _ := strings.CutPrefix(e.Text(e.Node(ref).At(0)), "llvm.loop.")
-		for _, hint := range &loopHints {
-			if hint.name == name && e.t.Offers(spirv.KindLoopControl, hint.control) && (e.t.IsOpenCL() || hint.control <= spirv.LoopPartialCount) {
-				mask, numbers[bits.TrailingZeros32(hint.control)] = mask|hint.control, e.numberAt(ref, 1)
+		for _, hint := range &abi.LoopHints {
+			if hint.Name == name && e.t.Offers(spirv.KindLoopControl, hint.Control) && (e.t.IsOpenCL() || hint.Control <= spirv.LoopPartialCount) {
+				mask, numbers[bits.TrailingZeros32(hint.Control)] = mask|hint.Control, e.numberAt(ref, 1)
 			}
 		}
 	}

@@ -23,9 +23,9 @@ func (e *emitter) appendMemoryOperands(words []spirv.Word, v ir.Value, in *ir.In
 		if attached.Find("nontemporal") != 0 {
 			mask |= spirv.AccessNontemporal
 		}
-		for _, kind := range &aliasKinds {
-			if list := e.aliasList(attached.Find(kind.name)); list != 0 {
-				mask, words = mask|kind.access, append(words, list)
+		for _, kind := range &abi.AliasKinds {
+			if list := e.aliasList(attached.Find(kind.Name)); list != 0 {
+				mask, words = mask|kind.Access, append(words, list)
 			}
 		}
 		args, t := e.f.Args(in), in.Type
@@ -65,24 +65,15 @@ func (e *emitter) cacheControlled(pointer spirv.ID, t ir.Type, operand int, atta
 	return controlled
 }
 
-var aliasKinds = [...]struct {
-	name       string
-	access     spirv.Word
-	decoration spirv.Decoration
-}{
-	{"alias.scope", spirv.AccessAliasScopeINTELMask, spirv.DecorationAliasScopeINTEL},
-	{"noalias", spirv.AccessNoAliasINTELMask, spirv.DecorationNoAliasINTEL},
-}
-
 // decorateAliasing is for the instructions that touch memory and have no memory operands.
 func (e *emitter) decorateAliasing(id spirv.ID, op spirv.Op, attached ir.Attachments) {
-	for _, kind := range &aliasKinds {
+	for _, kind := range &abi.AliasKinds {
 		// OpDecorateId came with SPIR-V 1.2.
 		if op != spirv.OpFunctionCall && op.Info().Class != spirv.ClassAtomic || e.t.Ceiling < 2 {
 			return
 		}
-		if list := e.aliasList(attached.Find(kind.name)); list != 0 {
-			e.w.Decorate(id, kind.decoration, list)
+		if list := e.aliasList(attached.Find(kind.Name)); list != 0 {
+			e.w.Decorate(id, kind.Decoration, list)
 		}
 	}
 }

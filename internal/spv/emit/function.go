@@ -43,12 +43,19 @@ func (e *emitter) function(f *ir.Func) {
 // functionHead writes OpFunction and the parameters, and returns their ids.
 func (e *emitter) functionHead(f *ir.Func, id spirv.ID) []spirv.ID {
 	types := e.functions[f.Index].params
-	e.w.Result(spirv.OpFunction, e.valueType(f.Result), id, e.functionControl(&f.Attrs), e.functionType(f.Result, types))
+	typeIDs := make([]spirv.ID, len(types))
+	for i, t := range types {
+		typeIDs[i] = e.valueType(t)
+		if e.staysTyped(f, i) {
+			typeIDs[i] = e.typedPointerType(t, f.ParamAttrs[i].Pointee)
+		}
+	}
+	e.w.Result(spirv.OpFunction, e.valueType(f.Result), id, e.functionControl(&f.Attrs), e.signature(f.Result, typeIDs))
 	e.w.Name(id, f.Name)
 	e.decorateFunction(f, id)
 	params := make([]spirv.ID, len(types))
 	for i, t := range types {
-		params[i] = e.w.Value(spirv.OpFunctionParameter, e.valueType(t))
+		params[i] = e.w.Value(spirv.OpFunctionParameter, typeIDs[i])
 		name := f.NameOf(f.Params[i])
 		if name == "" && f.Kernel {
 			name = e.Text(e.Node(f.Attached.Find("kernel_arg_name")).At(i))
@@ -57,6 +64,11 @@ func (e *emitter) functionHead(f *ir.Func, id spirv.ID) []spirv.ID {
 		e.decorateParam(f, i, t, params[i])
 	}
 	return params
+}
+
+// staysTyped reports whether a parameter keeps its pointee where pointers have none: nothing else tells how many bytes are passed by value.
+func (e *emitter) staysTyped(f *ir.Func, i int) bool {
+	return e.untyped && (f.ParamAttrs[i].Has(ir.ByVal) || f.Kernel && f.ParamAttrs[i].Has(ir.ByRef))
 }
 
 // functionControl never has Pure, which drivers read in two ways.
@@ -124,6 +136,11 @@ func (e *emitter) block(b ir.Block) {
 	if b == f.Order[0] {
 		e.variables()
 		e.debugPrologue()
+		for i, param := range f.Params {
+			if e.staysTyped(f, i) {
+				e.ids[param] = e.w.Value(spirv.OpBitcast, e.valueType(e.typeOf(param)), e.ids[param])
+			}
+		}
 	}
 	for _, v := range info.Insts {
 		in := &f.Insts[v]

@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -63,7 +64,7 @@ func (m *entryModes) addTypeHint(example ir.Value) {
 		return
 	}
 	t := m.Const(example).Type
-	if code := slices.Index([]ir.Type{ir.I8, ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double}, m.Scalar(t)); code >= 0 {
+	if code := slices.Index(abi.HintedTypes[:], m.Scalar(t)); code >= 0 {
 		m.add(spirv.ModeVecTypeHint, uint32(m.Lanes(t)<<16|code))
 	}
 }

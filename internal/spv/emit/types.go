@@ -139,13 +139,17 @@ func (e *emitter) structType(t ir.Type, info *ir.TypeInfo) spirv.ID {
 }
 
 func (e *emitter) functionType(result ir.Type, params []ir.Type) spirv.ID {
+	ids := make([]spirv.ID, len(params))
+	for i, param := range params {
+		ids[i] = e.valueType(param)
+	}
+	return e.signature(result, ids)
+}
+
+func (e *emitter) signature(result ir.Type, params []spirv.ID) spirv.ID {
 	diag.Limit(e.Pos, "the number of a function's parameters", uint64(len(params)), spirv.MaxParameters)
 	var few [16]spirv.ID
-	ids := append(few[:0], e.valueType(result))
-	for _, param := range params {
-		ids = append(ids, e.valueType(param))
-	}
-	return e.w.Declare(spirv.OpTypeFunction, 0, ids...)
+	return e.w.Declare(spirv.OpTypeFunction, 0, append(append(few[:0], e.valueType(result)), params...)...)
 }
 
 func (e *emitter) pointerType(storage spirv.StorageClass, to ir.Type) spirv.ID {

@@ -101,8 +101,11 @@ func (e *emitter) pointerVector(array ir.Value, elem ir.Type) spirv.ID {
 // typedPointer is a pointer operand for an instruction that takes its type from the pointee, where pointers have none.
 func (e *emitter) typedPointer(pointer ir.Value) spirv.ID {
 	t := e.typeOf(pointer)
-	typed := e.w.Declare(spirv.OpTypePointer, 0, spirv.Word(e.storage(e.Space(t))), e.typeID(e.Pointee(t)))
-	return e.w.Value(spirv.OpBitcast, typed, e.operand(pointer))
+	return e.w.Value(spirv.OpBitcast, e.typedPointerType(t, e.Pointee(t)), e.operand(pointer))
+}
+
+func (e *emitter) typedPointerType(pointer, pointee ir.Type) spirv.ID {
+	return e.w.Declare(spirv.OpTypePointer, 0, spirv.Word(e.storage(e.Space(pointer))), e.typeID(pointee))
 }
 
 // requireForPrintf declares the extension for strings outside the constant space. Another pointer than the format may be for %p.
