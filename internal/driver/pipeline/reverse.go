@@ -7,6 +7,7 @@ import (
 	"github.com/llspv/llspv/internal/driver/sniff"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/llvm/bitcode"
+	"github.com/llspv/llspv/internal/pass/raise"
 	"github.com/llspv/llspv/internal/spv/lift"
 )
 
@@ -24,6 +25,15 @@ var reversePasses = [...]pass{
 	{name: readPass, body: func(_ *compilation, w *worker, f *ir.Func) { w.readBody(f) }},
 	{name: "verify", body: verifyBody},
 	{name: "declare", module: func(c *compilation, _ *worker) { c.m.ListDeclared() }},
+	{name: "raise", when: func(c *compilation) bool { return c.Spelling != Friendly }, module: raiseBuiltins},
+}
+
+func raiseBuiltins(c *compilation, _ *worker) {
+	builders := make([]*ir.Builder, len(c.crew))
+	for i, w := range c.crew {
+		builders[i] = w.Builder
+	}
+	raise.Run(builders, [...]raise.Env{OpenCL12: raise.CL12, OpenCL20: raise.CL20}[c.Spelling])
 }
 
 // Lift turns a SPIR-V kernel module into LLVM IR, as text or as bitcode. The input must not change during the call.
