@@ -168,7 +168,7 @@ func (m *module) union(s, other set, joins *[][2]uint32) set {
 	case !slices.ContainsFunc(other, func(tag uint32) bool { return !s.has(tag) }):
 		return s
 	case len(s) == 0:
-		return other
+		return other // so a call that makes a handle has just the resources that it names
 	}
 	both := sorted(slices.Concat(s, other))
 	if len(both) <= fewRoots && both[len(both)-1] < grouped {

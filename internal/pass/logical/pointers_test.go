@@ -179,11 +179,15 @@ func TestPointersKeepTheirIdentity(t *testing.T) {
 }
 
 func TestPointersFromNumbersAreRefused(t *testing.T) {
-	for _, number := range []string{"%n = zext i32 %one to i64",
-		"%c = icmp eq i32 %one, 1\n%m = zext i32 %one to i64\n%n = select i1 %c, i64 %m, i64 ptrtoint (ptr @old to i64)"} {
-		source := pointerShader(pointerGlobals, pointerCase{body: number + "\n%p = inttoptr i64 %n to ptr\n%r = load i32, ptr %p"})
-		if _, err := llspv.Compile(context.Background(), source, llspv.Options{}); err == nil || !strings.Contains(err.Error(), "made from a number") {
-			t.Errorf("%s\ngives the error %v", number, err)
+	const cast, wide = "\n%p = inttoptr i64 %n to ptr", "%m = zext i32 %one to i64\n"
+	const slot = "%v = alloca [2 x ptr]\n%slot = getelementptr ptr, ptr %v, i32 %one\nstore ptr @old, ptr %slot\n"
+	for _, made := range []string{"%n = zext i32 %one to i64" + cast,
+		wide + "%c = icmp eq i32 %one, 1\n%n = select i1 %c, i64 %m, i64 ptrtoint (ptr @old to i64)" + cast,
+		wide + slot + "store i64 %m, ptr %slot\n%p = load ptr, ptr %slot",
+		slot + "%h = bind(i32 0, i32 1, i32 0, ptr null)\n%e = element(%h, i32 0)\ncall void @llvm.memcpy(ptr %slot, P %e, i32 8, i1 false)\n%p = load ptr, ptr %slot"} {
+		source := pointerShader(pointerGlobals, pointerCase{body: made + "\n%r = load i32, ptr %p"})
+		if _, err := llspv.Compile(context.Background(), source, llspv.Options{}); err == nil || !strings.Contains(err.Error(), "a number") {
+			t.Errorf("%s\ngives the error %v", made, err)
 		}
 	}
 }

@@ -48,6 +48,9 @@ type root struct {
 // usage is what the survey learns of a root.
 type usage struct {
 	read, readOnly, volatile bool
+	// givesReferences is set if one is loaded from it, and forged is where a plain number is written over one.
+	givesReferences bool
+	forged          diag.Pos
 	// An aliased root shares its binding with another. An operand is given to inline SPIR-V or to a call.
 	aliased, operand bool
 	// reach is where the accesses of an image's texels end, and signed whether its sampled type has a sign.

@@ -30,6 +30,8 @@ type shape struct {
 	widths, grain int64
 	// opaque is set if there is a type of inline SPIR-V inside, whose bytes cannot be seen.
 	opaque bool
+	// reference is set for the two words of a pointer or a handle.
+	reference bool
 	// wide is set if there is a vector of more than a row inside.
 	wide bool
 }
@@ -76,6 +78,7 @@ func (m *module) newShape(t ir.Type, l layout) *shape {
 	switch elem, length, stride := m.paddedArray(t); {
 	case m.isReference(t):
 		s = *m.shapeOf(m.Vector(2, ir.I32), l)
+		s.reference = true
 	case elem != 0:
 		s = m.arrayShape(m.shapeOf(elem, l), length, stride, l)
 	case info.Kind == ir.KindStruct || m.IsTarget(t, abi.LayoutType):

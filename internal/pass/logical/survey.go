@@ -16,6 +16,8 @@ type access struct {
 	reads, writes bool
 	// whole is set if it needs a pointer of its very type, as an atomic does.
 	whole bool
+	// forges is set if what it writes is not, and never was, part of a reference.
+	forges bool
 }
 
 // accessOf describes an instruction that touches memory through one pointer, which is zero for any other.
@@ -43,10 +45,12 @@ func (m *module) survey() {
 		m.surveyOrder(in, args)
 		switch pointer, a := m.accessOf(in, args); {
 		case pointer != 0:
+			a.forges = a.writes && (in.Op != ir.AtomicRMW || in.RMW() == ir.RMWXchg) && m.isPlainNumber(storedBy(in, args))
 			m.touch(pointer, 0, a)
 		case isCopy(in) || in.Is(ir.MemSet):
 			for _, p := range m.pieces(in, args) {
 				to, from := p.accesses(in)
+				to.forges = isCopy(in) && m.isOutside(args[1]) && len(m.outside.objects)+len(m.outside.handles) == 0
 				m.touch(args[0], p.offset, to)
 				if isCopy(in) {
 					m.touch(args[1], p.offset, from)
@@ -83,6 +87,7 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 		if r.image != nil {
 			m.touchTexel(r, at, a)
 		}
+		m.checkForgery(r, at, a)
 		switch grain := lowestBit(at.fixed|at.stride, m.shapeOf(a.t, implicit).grain); {
 		case a.whole && (r.atomic == 0 || r.atomic == a.t || r.space == target.StorageBuffer):
 			r.atomic = a.t

@@ -193,25 +193,6 @@ func (m *module) linkOrigin(v ir.Value, in *ir.Inst, args []ir.Value) {
 	m.learn(own, m.origins[v].start())
 }
 
-// checkAddress refuses a number that becomes a pointer if, on any path, it does not come from one.
-func (m *module) checkAddress(number ir.Value, seen map[ir.Value]bool) {
-	for pending := []ir.Value{number}; len(pending) > 0; pending = pending[1:] {
-		x := pending[0]
-		switch {
-		case seen[x] || x.IsBlock() || m.IsZero(x) || m.IsUndef(x):
-		case m.Def(x, ir.Phi) != nil:
-			pending = append(pending, m.source.Operands(x)...)
-		case m.Def(x, ir.Select) != nil:
-			pending = append(pending, m.source.Operands(x)[1:]...)
-		case len(m.fact(x).objects) == 0:
-			diag.Refuse(m.Pos, madeFromNumber)
-		}
-		seen[x] = true
-	}
-}
-
-const madeFromNumber = "a pointer that is made from a number has no form in a shader"
-
 // elementOffset is where in a buffer the pointer lies that an intrinsic gives.
 func (m *module) elementOffset(in *ir.Inst, args []ir.Value, compute bool) offset {
 	handle := m.Info(m.TypeOf(args[0]))
