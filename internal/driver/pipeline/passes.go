@@ -68,7 +68,7 @@ var passes = [...]pass{
 	// Only the bodies can tell whether this has work, so it stands where their run ends anyway.
 	{name: "traps", types: true, module: finishLegalizing},
 	{name: "pointee", when: isPhysical, types: true, module: func(c *compilation, w *worker) { pointee.Solve(w.Interner, c.summaries) }},
-	{name: "logical", when: isLogical, types: true, module: func(c *compilation, w *worker) { logical.Run(w.Builder, c.t, w.legalizer.Unshared) }},
+	{name: "logical", when: isLogical, types: true, module: func(c *compilation, w *worker) { logical.Run(w.Builder, c.t, w.legalizer.Update) }},
 	// Pointers have pointees.
 
 	{name: "stages", when: isVulkan, types: true, module: func(c *compilation, w *worker) { stages.Check(w.Interner, c.t) }},

@@ -127,14 +127,18 @@ func (l *Legalizer) Unshared(in *ir.Inst, pointer, expected, operand ir.Value) i
 	case ir.Store:
 		return l.Store(operand, pointer, in.Access())
 	}
-	old := l.Load(l.TypeOf(operand), pointer, in.Access())
+	stored, result := l.Update(in, l.Load(l.TypeOf(operand), pointer, in.Access()), expected, operand)
+	l.Store(stored, pointer, in.Access())
+	return result
+}
+
+// Update is what an atomicrmw or a cmpxchg stores and gives, if it finds old.
+func (l *Legalizer) Update(in *ir.Inst, old, expected, operand ir.Value) (stored, result ir.Value) {
 	if in.Op == ir.AtomicRMW {
-		l.Store(l.updated(in.RMW(), old, operand), pointer, in.Access())
-		return old
+		return l.updated(in.RMW(), old, operand), old
 	}
 	equal := l.Compare(ir.EQ, old, expected)
-	l.Store(l.Select(equal, operand, old), pointer, in.Access())
-	return l.Join(in.Type, old, equal)
+	return l.Select(equal, operand, old), l.Join(in.Type, old, equal)
 }
 
 // onWord works on the word of 32 or 64 bits that holds the value, in a loop unless it only loads.

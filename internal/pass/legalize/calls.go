@@ -38,7 +38,7 @@ func (l *Legalizer) call(in *ir.Inst, args []ir.Value) ir.Value {
 		}
 	}
 	if callee != nil && strings.HasPrefix(callee.Name, "llvm.") {
-		if operation, ok := strings.CutPrefix(callee.Name, "llvm.experimental.constrained."); ok {
+		if operation, ok := strings.CutPrefix(callee.Name, constrainedPrefix); ok {
 			return l.constrained(operation, in.Type, args[1:])
 		}
 		if operation, ok := predicatedName(callee.Name); ok {
@@ -65,6 +65,8 @@ func (l *Legalizer) checkImportable(intrinsic *ir.Func) {
 		err.WithHint("--spirv-allow-unknown-intrinsics makes it an imported function").Raise()
 	}
 }
+
+const constrainedPrefix = "llvm.experimental.constrained."
 
 // constrained writes the plain operation. A kernel has no floating-point traps, and no dynamic rounding mode.
 func (l *Legalizer) constrained(name string, t ir.Type, args []ir.Value) ir.Value {

@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -33,6 +34,7 @@ type strict struct {
 func (l *Legalizer) StrictFloats(f *ir.Func) {
 	s := strict{Legalizer: l, keepsSpecials: l.T.FloatControls || l.T.HasEntries && l.T.Reaches(spirv.CapSignedZeroInfNanPreserve)}
 	s.distrusts, l.F = s.keepsSpecials && !l.T.FloatControls, f
+	l.unconstrain(f)
 	found := false
 	for _, in := range f.All {
 		found = s.survey(in, f.Args(in)) || found
@@ -61,6 +63,24 @@ func (l *Legalizer) StrictFloats(f *ir.Func) {
 		}
 		return s.comparison(in.Pred(), args[0], args[1])
 	})
+}
+
+// unconstrain makes plain operations of the constrained ones.
+func (l *Legalizer) unconstrain(f *ir.Func) {
+	isConstrained := func(in *ir.Inst) bool {
+		return in.Op == ir.Call && l.FuncOf(f.Args(in)[0]) != nil && strings.HasPrefix(l.FuncOf(f.Args(in)[0]).Name, constrainedPrefix)
+	}
+	for _, in := range f.All {
+		if isConstrained(in) {
+			l.Rewrite(f, func(v ir.Value, in *ir.Inst) ir.Value {
+				if isConstrained(in) {
+					return l.call(in, f.Args(in))
+				}
+				return v
+			})
+			return
+		}
+	}
 }
 
 func (s strict) operatesOnFloats(in *ir.Inst) bool {

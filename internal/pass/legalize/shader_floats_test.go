@@ -66,6 +66,8 @@ func shaderOperations(t ir.Type) []shaderOperation {
 	}
 	all := []shaderOperation{
 		exactly("%r = frem T %x, %y", func(x, y, _ float64) float64 { return math.Mod(x, y) }),
+		exactly(`%r = call T @llvm.experimental.constrained.frem(T %x, T %z, metadata !"round.tonearest", metadata !"fpexcept.ignore")`,
+			func(x, _, z float64) float64 { return math.Mod(x, z) }),
 		exactly("%r = call T @llvm.fma(T %x, T %y, T %z)", fused),
 		exactly("%r = call T @llvm.ldexp(T %x, i32 %n)", func(x, y, _ float64) float64 { return math.Ldexp(x, saturated(y)) }),
 		exactly("%p = call {T, i32} @llvm.frexp(T %x)\n%r = extractvalue {T, i32} %p, 0", func(x, _, _ float64) float64 { f, _ := math.Frexp(x); return f }),

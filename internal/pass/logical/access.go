@@ -259,30 +259,35 @@ func (m *module) atomic(r *root, p *place, a access, in *ir.Inst, args []ir.Valu
 	switch {
 	case a.writes && !m.writable(r, p):
 		return 0
-	case r.readOnly:
-		only := *p
-		only.roots, a.whole = r.set(), false
-		return m.read(&only, a)
+	case !r.hasAtomics():
+		return m.plainAtomic(r, p, a, in, args)
 	}
 	pointer := m.typedPointer(r, p, a)
 	if pointer == 0 {
 		return 0
 	}
-	var expected, operand ir.Value
 	operands := append([]ir.Value{pointer}, args[1:]...)
-	switch in.Op {
-	case ir.Store:
-		operand, operands = args[0], []ir.Value{args[0], pointer}
-	case ir.AtomicRMW:
-		operand = args[1]
-	case ir.CmpXchg:
-		expected, operand = args[1], args[2]
-	}
-	if !r.shared() && r.image == nil {
-		return m.unshared(in, pointer, expected, operand)
+	if in.Op == ir.Store {
+		operands = []ir.Value{args[0], pointer}
 	}
 	if r.signed {
 		return m.signedAtomic(r, *in, pointer, operands)
 	}
 	return m.Emit(*in, operands...)
+}
+
+// plainAtomic is for memory that no other thread writes.
+func (m *module) plainAtomic(r *root, p *place, a access, in *ir.Inst, args []ir.Value) ir.Value {
+	only := *p
+	only.roots, a.whole = r.set(), false
+	switch in.Op {
+	case ir.Load:
+		return m.read(&only, a)
+	case ir.Store:
+		m.write(&only, a, args[0])
+		return 0
+	}
+	stored, result := m.update(in, m.read(&only, a), args[1], storedBy(in, args))
+	m.write(&only, a, stored)
+	return result
 }

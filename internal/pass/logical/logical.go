@@ -22,13 +22,13 @@ import (
 	"github.com/llspv/llspv/internal/target"
 )
 
-// Unshared does an atomic instruction with plain accesses. Of expected and operand, those that it lacks are zero.
-type Unshared func(in *ir.Inst, pointer, expected, operand ir.Value) ir.Value
+// Update computes what an atomicrmw or a cmpxchg stores and gives. Only the second has an expected value.
+type Update func(in *ir.Inst, old, expected, operand ir.Value) (stored, result ir.Value)
 
 type module struct {
 	*ir.Builder
-	t        *target.Target
-	unshared Unshared
+	t      *target.Target
+	update Update
 
 	roots           []*root // by tag; tag 0 is the null pointer's
 	rootOfGlobal    map[*ir.Global]*root
@@ -68,8 +68,8 @@ type body struct {
 
 // Run rewrites all functions, which must be legal but for their memory accesses, and replaces the module's
 // variables. Afterwards each pointer is a variable, a parameter, or an access chain next to its only use.
-func Run(b *ir.Builder, t *target.Target, unshared Unshared) {
-	m := &module{Builder: b, t: t, unshared: unshared, roots: []*root{nil}, rootOfGlobal: map[*ir.Global]*root{},
+func Run(b *ir.Builder, t *target.Target, update Update) {
+	m := &module{Builder: b, t: t, update: update, roots: []*root{nil}, rootOfGlobal: map[*ir.Global]*root{},
 		resources: map[binding]*root{}, constantMembers: constantMembers(b.Module), shapes: map[shapeKey]*shape{},
 		standard: map[*shape]bool{}, forms: map[ir.Type]ir.Type{}, traits: map[*uint32]traits{}, values: map[ir.Value]ir.Value{},
 		bodyOf: map[*ir.Func]*body{}}

@@ -1,6 +1,7 @@
 package logical
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/llspv/llspv/internal/ir"
@@ -13,11 +14,13 @@ func (m *module) mergeVariables() (merged bool) {
 	if len(m.groups) == 0 {
 		return false
 	}
-	apart, members := m.accessedWhole(), m.members()
+	wholes, members := m.accessedWhole(), m.members()
 	for head := range uint32(len(m.groups)) {
 		var private, shared []*root
+		// An array of words has one type of atomics.
+		atomic := cmp.Or(wholes[head|grouped], ir.I32)
 		for _, tag := range members[head] {
-			if tag == 0 || apart[tag] || apart[head|grouped] {
+			if tag == 0 || wholes[tag] == ir.Void || atomic == ir.Void {
 				continue
 			}
 			r := m.roots[tag]
@@ -26,7 +29,7 @@ func (m *module) mergeVariables() (merged bool) {
 			case r.handle != 0 || m.declaredShape(r).opaque || r.pinned:
 			case r.private():
 				private = append(private, r)
-			case r.space == target.Local && !m.isInitialized(r.global):
+			case r.space == target.Local && !m.isInitialized(r.global) && cmp.Or(wholes[tag], atomic) == atomic:
 				shared = append(shared, r)
 			}
 		}
@@ -40,32 +43,41 @@ func (m *module) mergeVariables() (merged bool) {
 	return merged
 }
 
-// accessedWhole has the roots and groups of which something needs a pointer to anything but a word.
-func (m *module) accessedWhole() map[uint32]bool {
-	whole := map[uint32]bool{}
-	note := func(pointer ir.Value) {
+// accessedWhole has the type of the atomics on each root and group. It is void if there are several, or if
+// a call or inline SPIR-V needs a pointer to the variable itself.
+func (m *module) accessedWhole() map[uint32]ir.Type {
+	wholes := map[uint32]ir.Type{}
+	note := func(pointer ir.Value, t ir.Type) {
 		for _, tag := range m.fact(pointer).objects {
 			if tag >= grouped {
 				tag = m.groupOf(tag) | grouped
 			}
-			whole[tag] = true
+			if cmp.Or(wholes[tag], t) == t {
+				wholes[tag] = t
+			} else {
+				wholes[tag] = ir.Void
+			}
 		}
 	}
 	m.eachBody(func() {
 		for _, in := range m.source.All {
 			m.Pos = in.Pos
 			args := m.source.Args(in)
-			if pointer, a := m.accessOf(in, args); pointer != 0 && a.whole && a.t != ir.I32 {
-				note(pointer)
+			if pointer, a := m.accessOf(in, args); pointer != 0 && a.atomic && m.mayBeShared(pointer) {
+				note(pointer, a.t)
 			}
 			for _, arg := range args {
 				if (in.Op == ir.Call || in.Op == ir.SPIRV) && m.hasReference(arg) {
-					note(arg)
+					note(arg, ir.Void)
 				}
 			}
 		}
 	})
-	return whole
+	return wholes
+}
+
+func (m *module) mayBeShared(pointer ir.Value) bool {
+	return slices.ContainsFunc(m.fact(pointer).objects, func(tag uint32) bool { return tag >= grouped || m.roots[tag].shared() })
 }
 
 func (m *module) merge(parts []*root) {
@@ -82,7 +94,7 @@ func (m *module) merge(parts []*root) {
 		} else {
 			asked = r.owner.Insts[r.local].Align
 		}
-		size = ir.AlignUp(size, max(4, m.Info(r.content).Align, asked.Bytes()))
+		size = ir.AlignUp(size, max(4, uint64(lowestBit(int64(m.Info(r.content).Size), 8)), m.Info(r.content).Align, asked.Bytes()))
 		r.within, r.base = whole, int64(m.asWord(int64(size)))
 		// Even a variable without bytes has an address of its own.
 		size += max(1, m.Info(r.content).Size)

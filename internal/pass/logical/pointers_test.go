@@ -146,6 +146,11 @@ func pointerCases() (globals string, cases []pointerCase) {
 			%h = load H, ptr %slot
 			%p = element(%h, i32 0)
 			%r = load i32, P %p`, 30},
+		pointerCase{"atomics of two widths", `%v = alloca [2 x i64]
+			%p = getelementptr i64, ptr %v, i32 %one
+			store atomic i64 -1, ptr %p monotonic, align 8
+			atomicrmw add ptr %p, i64 8 monotonic
+			%r = atomicrmw xchg ptr %p, i32 0 monotonic`, 7},
 		pointerCase{"no bytes", "%v = alloca {{}, [0 x i32]}\n%x = load volatile {{}, [0 x i32]}, ptr %v\nstore {{}, [0 x i32]} %x, ptr @old\n%r = load i32, ptr @old", 111})
 }
 

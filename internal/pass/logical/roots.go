@@ -79,6 +79,9 @@ func (m *module) addRoot(r *root) *root {
 // shared reports whether other threads can write to the root.
 func (r *root) shared() bool { return r.space == target.Local || r.space == target.StorageBuffer }
 
+// hasAtomics reports whether an atomic of the IR must be one on the root.
+func (r *root) hasAtomics() bool { return r.shared() || r.image != nil && !r.readOnly }
+
 func (r *root) private() bool { return r.space == target.Private || r.space == target.Static }
 
 // layout is that of the root's shapes.

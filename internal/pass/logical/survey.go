@@ -14,15 +14,16 @@ type access struct {
 	t ir.Type
 	ir.Access
 	reads, writes bool
-	// whole is set if it needs a pointer of its very type, as an atomic does.
-	whole bool
+	// whole is set if it needs a pointer of its very type, as an atomic on shared memory does.
+	whole, atomic bool
 	// forges is set if what it writes is not, and never was, part of a reference.
 	forges bool
 }
 
 // accessOf describes an instruction that touches memory through one pointer, which is zero for any other.
 func (m *module) accessOf(in *ir.Inst, args []ir.Value) (pointer ir.Value, a access) {
-	a = access{t: in.Type, Access: in.Access(), reads: in.Op != ir.Store, writes: in.Op != ir.Load, whole: in.Order != ir.NotAtomic}
+	a = access{t: in.Type, Access: in.Access(), reads: in.Op != ir.Store, writes: in.Op != ir.Load, atomic: in.Order != ir.NotAtomic}
+	a.whole = a.atomic
 	switch in.Op {
 	case ir.Load, ir.AtomicRMW:
 		return args[0], a
@@ -70,6 +71,9 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 	for _, tag := range f.objects {
 		r := m.roots[tag]
 		holder := m.holder(r)
+		if a.atomic {
+			a.whole = r.hasAtomics()
+		}
 		if r.space == target.Constant && r.image == nil {
 			diag.Refuse(m.Pos, "%s has no memory to point into", m.TypeName(r.content))
 		}
