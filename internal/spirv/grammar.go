@@ -85,6 +85,14 @@ func (op Op) Info() *Instruction {
 	return &table[i]
 }
 
+// Arguments are those of op's entry, or none if it has no entry.
+func (op Op) Arguments() []Operand {
+	if info := op.Info(); info != nil {
+		return info.Arguments()
+	}
+	return nil
+}
+
 func (op Op) String() string {
 	if info := op.Info(); info != nil {
 		return info.Name

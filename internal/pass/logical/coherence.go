@@ -12,15 +12,15 @@ import (
 // surveyOrder notes how far an instruction orders the accesses of buffers and images.
 func (m *module) surveyOrder(in *ir.Inst, args []ir.Value) {
 	switch {
-	case in.Order.Synchronizes():
+	case in.Strongest().Synchronizes():
 		m.orderWithin(uint64(in.Scope))
 	case in.Op == ir.Call && m.bodyOf[m.FuncOf(args[0])] == nil:
 		m.orderWithin(spirv.ScopeDevice)
-	case in.Op == ir.SPIRV && in.SPIRV().Info() != nil:
+	case in.Op == ir.SPIRV:
 		const resources = spirv.SemanticsUniformMemory | spirv.SemanticsImageMemory | spirv.SemanticsCrossWorkgroupMemory
 		const orders = spirv.SemanticsAcquire | spirv.SemanticsRelease | spirv.SemanticsAcquireRelease | spirv.SemanticsSequentiallyConsistent
 		var scope uint64
-		for i, operand := range in.SPIRV().Info().Arguments() {
+		for i, operand := range in.SPIRV().Arguments() {
 			if i >= len(args) {
 				break
 			}
@@ -37,7 +37,7 @@ func (m *module) surveyOrder(in *ir.Inst, args []ir.Value) {
 func (m *module) orderWithin(scope uint64) {
 	switch {
 	case scope == spirv.ScopeInvocation:
-	case scope != spirv.ScopeWorkgroup && scope != spirv.ScopeSubgroup:
+	case scope != spirv.ScopeWorkgroup && scope != spirv.ScopeSubgroup, m.draws:
 		m.ordered = spirv.ScopeDevice
 	case m.ordered == 0:
 		m.ordered = spirv.ScopeWorkgroup

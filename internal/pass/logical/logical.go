@@ -46,6 +46,8 @@ type module struct {
 	rebuildsReferences bool
 	// ordered is the widest scope in which anything orders the accesses of buffers and images, or zero.
 	ordered ir.Scope
+	// draws is set if an entry point is of a stage that has no workgroups.
+	draws bool
 
 	bodies []*body
 	bodyOf map[*ir.Func]*body
@@ -74,6 +76,7 @@ func Run(b *ir.Builder, t *target.Target, update Update) {
 		standard: map[*shape]bool{}, forms: map[ir.Type]ir.Type{}, traits: map[*uint32]traits{}, values: map[ir.Value]ir.Value{},
 		bodyOf: map[*ir.Func]*body{}}
 	markFragments(m.Module)
+	m.draws = slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return f.IsEntry() && f.Entry.Stage != ir.ComputeStage })
 	for _, f := range m.Funcs {
 		if f.Defined {
 			m.prepare(f)

@@ -51,7 +51,6 @@ func (s *stage) check(in *ir.Inst, args []ir.Value) {
 		}
 	}
 	if in.Op == ir.LoadBuiltIn {
-
 		s.checkForm(in.Pos, in.BuiltIn(), in.Type, target.Input)
 	}
 	if ordersGroup(s.Interner, in, args) {
@@ -86,7 +85,6 @@ func (s *stage) checkVariable(in *ir.Inst, g *ir.Global) {
 	case !isBuiltIn && !isLocated:
 		diag.Refuse(g.Pos, "%s needs a BuiltIn or a Location in !spirv.Decorations", g.Spelled())
 	case isBuiltIn:
-
 		s.addOutputModes(in, spirv.BuiltIn(which))
 	}
 }

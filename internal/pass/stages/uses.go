@@ -67,7 +67,7 @@ func ordersGroup(x *ir.Interner, in *ir.Inst, args []ir.Value) bool {
 	if in.Op != ir.SPIRV {
 		return in.Order != ir.NotAtomic && in.Scope == spirv.ScopeWorkgroup
 	}
-	for i, operand := range in.SPIRV().Info().Arguments() {
+	for i, operand := range in.SPIRV().Arguments() {
 		if operand.Kind == spirv.KindIdScope && i < len(args) && args[i] == x.Word(spirv.ScopeWorkgroup) {
 			return true
 		}
