@@ -325,3 +325,16 @@ func (x *Interner) Steps(t Type, indices []Value, step func(index Value, bytes u
 		}
 	}
 }
+
+// ConstantOffset is what a GEP over t adds to its pointer, modulo 2^64, if all its indices are constants.
+func (x *Interner) ConstantOffset(t Type, indices []Value) (offset uint64, known bool) {
+	known = true
+	x.Steps(t, indices, func(index Value, bytes uint64) {
+		n, constant := int64(1), true
+		if index != 0 {
+			n, constant = x.Signed(index)
+		}
+		offset, known = offset+uint64(n)*bytes, known && constant
+	})
+	return offset, known
+}

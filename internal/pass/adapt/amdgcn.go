@@ -12,13 +12,13 @@ import (
 // amdgcn finds the recipe of an intrinsic of AMDGPU, of any LLVM, by its name after "llvm.amdgcn.".
 func amdgcn(name string) recipe {
 	name = strings.Join(slices.DeleteFunc(strings.Split(name, "."), isTypeName), ".")
-	switch {
-	case cutFront(&name, "workitem.id."):
-		return alongAxis("local_id", name)
-	case cutFront(&name, "workgroup.id."):
-		return alongAxis("group_id", name)
-	case cutFront(&name, "wave.reduce."):
-		return warpReduction(name, false)
+	switch dot := strings.LastIndexByte(name, '.') + 1; name[:dot] {
+	case "workitem.id.":
+		return alongAxis("local_id", name[dot:])
+	case "workgroup.id.":
+		return alongAxis("group_id", name[dot:])
+	case "wave.reduce.":
+		return warpReduction(name[dot:], false)
 	}
 	switch name {
 	case "dispatch.ptr", "implicitarg.ptr":

@@ -39,7 +39,7 @@ func TestAMDGPUArithmetic(t *testing.T) {
 		float ml_sub_rte_f32(float 2.0, float 3.0) = -1.0
 		half ml_cvtrtp_f16_f32(float 2049.0) = 2050.0
 		i32 ml_isnan_f32(float 0x7FF8000000000000) = 1
-		i32 ml_ilogb_f32(float 0.0) = -2147483647
+		i32 ml_ilogb_f32(float 0x7FF8000000000000) = 2147483647
 		i32 kl_mul_hi_u32(i32 -1, i32 2) = 1`),
 		[]check{
 			stored("float", "call float @__ocml_sincos_f32(float 0.0, ptr %slot)", "1.0"),

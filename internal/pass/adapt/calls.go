@@ -164,9 +164,3 @@ func isTypeName(part string) bool {
 	}
 	return len(part) > 1 && (part[0] == 'p' || part[0] == 'v') && part[1] >= '0' && part[1] <= '9'
 }
-
-// cutFront takes a prefix off name, and reports whether it was there.
-func cutFront(name *string, prefix string) (found bool) {
-	*name, found = strings.CutPrefix(*name, prefix)
-	return found
-}

@@ -40,7 +40,7 @@ func openCL(name string) recipe {
 			// OpenCL leaves the results for zero and NaN to the device.
 			ofZero, ofNaN := c.Int(c.result, -1<<31), c.Int(c.result, -1<<31)
 			if c.isAMD {
-				ofZero, ofNaN = c.Int(c.result, 1-1<<31), c.Int(c.result, 1<<31-1)
+				ofNaN = c.Int(c.result, 1<<31-1)
 			}
 			exponent := c.Select(c.Compare(ir.UNO, x, x), ofNaN, c.Pure(spirv.CLIlogb, c.result, x))
 			return c.Select(c.Compare(ir.OEQ, x, c.Zero(c.TypeOf(x))), ofZero, exponent)

@@ -206,11 +206,9 @@ func fieldOperation(name string) func(a *adapter, x, y ir.Value) ir.Value {
 		}
 	}
 	// The cmp functions give all ones for true, and the set functions one.
-	if allOnes := cutFront(&name, "cmp"); allOnes || cutFront(&name, "set") {
-		for _, p := range [...]ir.Pred{ir.EQ, ir.NE, ir.SGT, ir.SGE, ir.SLT, ir.SLE} {
-			if strings.TrimPrefix(p.String(), "s") == name {
-				return func(a *adapter, x, y ir.Value) ir.Value { return a.Resize(a.Compare(p, x, y), ir.I32, allOnes) }
-			}
+	for _, p := range [...]ir.Pred{ir.EQ, ir.NE, ir.SGT, ir.SGE, ir.SLT, ir.SLE} {
+		if relation := strings.TrimPrefix(p.String(), "s"); name == "cmp"+relation || name == "set"+relation {
+			return func(a *adapter, x, y ir.Value) ir.Value { return a.Resize(a.Compare(p, x, y), ir.I32, name[0] == 'c') }
 		}
 	}
 	return nil

@@ -62,16 +62,8 @@ func (b *body) loadOfLaunch(t ir.Type, pointer ir.Value, offset uint64, depth in
 	case ir.Bitcast, ir.AddrSpaceCast:
 		return b.loadOfLaunch(t, args[0], offset, depth-1)
 	case ir.GEP:
-		known := true
-		b.Steps(in.Elem(), args[1:], func(index ir.Value, bytes uint64) {
-			n, constant := b.Signed(index)
-			if index == 0 {
-				n, constant = 1, true
-			}
-			offset, known = offset+uint64(n)*bytes, known && constant
-		})
-		if known {
-			return b.loadOfLaunch(t, args[0], offset, depth-1)
+		if added, known := b.ConstantOffset(in.Elem(), args[1:]); known {
+			return b.loadOfLaunch(t, args[0], offset+added, depth-1)
 		}
 	case ir.Select: // between the tables of two versions
 		if yes := b.loadOfLaunch(t, args[1], offset, depth/2); yes != 0 {

@@ -43,15 +43,16 @@ func libdevice(name string) recipe {
 	case "finitef":
 		return mathFunction("isfinite")
 	}
-	if cutFront(&name, "v") {
-		return onFields(name)
+	if function, ok := strings.CutPrefix(name, "v"); ok {
+		return onFields(function)
 	}
-	unsigned := cutFront(&name, "u")
+	name, unsigned := strings.CutPrefix(name, "u")
 	stem := strings.Replace(strings.TrimPrefix(strings.TrimSuffix(name, "ll"), "ll"), "64", "", 1)
 	if r := integer(stem, !unsigned); r.lower != nil || unsigned {
 		return r
 	}
-	if cutFront(&name, "fast_") && name != "sincosf" {
+	name, isFast := strings.CutPrefix(name, "fast_")
+	if isFast && name != "sincosf" {
 		return approximation(strings.TrimSuffix(name, "f"))
 	}
 	if r := libdeviceMath(name); r.lower != nil {

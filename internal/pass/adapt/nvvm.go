@@ -10,8 +10,8 @@ import (
 
 // nvvm finds the recipe of an intrinsic of NVPTX, of any LLVM, by its name after "llvm.nvvm.".
 func nvvm(name string) recipe {
-	if cutFront(&name, "read.ptx.sreg.") {
-		return specialRegister(name)
+	if register, ok := strings.CutPrefix(name, "read.ptx.sreg."); ok {
+		return specialRegister(register)
 	}
 	parts := slices.DeleteFunc(strings.Split(name, "."), func(part string) bool {
 		return isTypeName(part) || part == "i32p" || part == "i64p" || part == "f32p" || part == "aligned"

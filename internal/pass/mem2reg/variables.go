@@ -139,13 +139,8 @@ func (p *promoter) derive(v ir.Value, in *ir.Inst, args []ir.Value) {
 		return
 	}
 	if in.Op == ir.GEP {
-		p.Steps(in.Elem(), args[1:], func(index ir.Value, bytes uint64) {
-			n, constant := int64(1), true
-			if index != 0 {
-				n, constant = p.Signed(index)
-			}
-			a.offset, known = a.offset+uint64(n)*bytes, known && constant
-		})
+		added, constant := p.ConstantOffset(in.Elem(), args[1:])
+		a.offset, known = a.offset+added, constant
 	}
 	if known && a.offset <= a.of.size {
 		p.addresses[v] = a
