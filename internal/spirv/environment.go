@@ -47,7 +47,7 @@ func (env *Env) Suits(n *Needs) bool {
 // InKernels reports whether OpenCL, or an extension of it, has the built-in.
 func (b BuiltIn) InKernels() bool {
 	return b >= BuiltInNumWorkgroups && b <= BuiltInSubgroupLocalInvocationId || b.IsSubgroupMask() ||
-		b == BuiltInSubDeviceIDINTEL || b == BuiltInGlobalHWThreadIDINTEL
+		b >= BuiltInCoreIDARM && b <= BuiltInWarpMaxIDARM || b == BuiltInSubDeviceIDINTEL || b == BuiltInGlobalHWThreadIDINTEL
 }
 
 // IsForOtherStages reports whether the decoration belongs to vendors' stages and resources that llspv does not have.

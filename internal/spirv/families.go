@@ -46,6 +46,7 @@ func (op Op) MovesPacket() bool       { return op.in(OpReadPipe, OpReservedWrite
 func (op Op) IsPipeOrEnqueue() bool   { return op.in(OpReadPipe, OpCaptureEventProfilingInfo) }
 func (op Op) IsAtomicMove() bool      { return op.in(OpAtomicLoad, OpAtomicCompareExchange) }
 func (op Op) IsNonUniform() bool      { return op.in(OpGroupNonUniformElect, OpGroupNonUniformQuadSwap) }
+func (op Op) On2DBlock() bool         { return op.in(OpSubgroup2DBlockLoadINTEL, OpSubgroup2DBlockStoreINTEL) }
 func (op Op) IsNonUniformArithmetic() bool {
 	return op.in(OpGroupNonUniformIAdd, OpGroupNonUniformLogicalXor)
 }

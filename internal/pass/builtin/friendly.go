@@ -94,13 +94,7 @@ func (c *call) instruction(info *spirv.Instruction, postfixes string, saturate b
 	if op == spirv.OpCooperativeMatrixLengthKHR && t == ir.I64 { // as SYCL declares it
 		t = ir.I32
 	}
-	for i, arg := range c.args {
-		if op.NamesFunction() && c.FuncOf(c.Underlying(arg)) != nil {
-			c.args[i] = c.Underlying(arg)
-		} else if op == spirv.OpGroupAsyncCopy && c.IsPointer(c.argType(i)) {
-			c.args[i] = c.withoutUSM(arg)
-		}
-	}
+	c.adaptPointers(op)
 	c.broken = c.Rules.Broken(c.F, op, t, c.args)
 	if c.broken != "" {
 		return 0
@@ -251,6 +245,24 @@ func (c *call) loadOperands(op spirv.Op) {
 		if a := &c.callee.ParamAttrs[skipped+i]; a.Has(ir.ByVal) && c.Kind(c.argType(i)) == ir.KindPointer &&
 			(anyWidth || c.unwrapped(a.Pointee) != a.Pointee) {
 			c.args[i] = c.Load(c.unwrapped(a.Pointee), c.args[i], ir.Access{Align: max(a.Align, 1)})
+		}
+	}
+}
+
+// adaptPointers finds the functions under their casts, and the global pointers in what stands for one.
+func (c *call) adaptPointers(op spirv.Op) {
+	base := 4 // of a 2D block in memory, which SYCL's libraries pass as a number
+	if op == spirv.OpSubgroup2DBlockStoreINTEL {
+		base++
+	}
+	for i, arg := range c.args {
+		switch {
+		case op.NamesFunction() && c.FuncOf(c.Underlying(arg)) != nil:
+			c.args[i] = c.Underlying(arg)
+		case op == spirv.OpGroupAsyncCopy && c.IsPointer(c.argType(i)):
+			c.args[i] = c.withoutUSM(arg)
+		case op.On2DBlock() && i == base && c.argType(i) == c.SizeType():
+			c.args[i] = c.Cast(ir.IntToPtr, arg, c.Pointer(target.Global))
 		}
 	}
 }

@@ -12,6 +12,9 @@ import (
 
 // channelType is the sampled type that Vulkan has for an image's scalars.
 func (m *module) channelType(image abi.Image) ir.Type {
+	if t := image.Sampled; t.IsNumber() && m.Info(t).Size != m.StoreSize(t) {
+		diag.Refuse(m.Pos, "an image of %s, which the data layout pads, has no form in Vulkan", m.TypeName(t))
+	}
 	switch image.Sampled {
 	case ir.Half, ir.Float:
 		return ir.Float

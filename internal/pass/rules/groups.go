@@ -16,6 +16,13 @@ func inGroup(c *Checker) {
 	c.scopeIn("the scope of a workgroup or a subgroup", func(scope uint64) bool { return scope == spirv.ScopeWorkgroup || scope == spirv.ScopeSubgroup })
 }
 
+// waits lets a kernel name any scope, as SYCL's barrier of a whole device does.
+func waits(c *Checker) {
+	if c.t.IsVulkan() {
+		inGroup(c)
+	}
+}
+
 func inSubgroup(c *Checker) {
 	c.scopeIn("the scope of a subgroup", func(scope uint64) bool { return scope == spirv.ScopeSubgroup })
 }
@@ -41,23 +48,16 @@ func reduces(c *Checker) {
 		inGroup(c)
 	}
 	switch operation := c.literal(operationAt); {
-	case operation <= spirv.GroupExclusiveScan:
-		c.require(len(c.args) == lastAt, "no cluster size for this operation")
+	case operation <= spirv.GroupExclusiveScan && len(c.args) == lastAt:
 	case !c.op.IsNonUniformArithmetic():
 		c.requireAt(operationAt, false, "a reduction or a scan")
 	case len(c.args) == lastAt:
 		c.require(false, "a cluster size or a ballot for this operation")
-	case operation == spirv.GroupClusteredReduce:
-		c.checkCluster(lastAt)
+	case operation <= spirv.GroupClusteredReduce:
+		c.check(lastAt, constant)
 	default:
 		c.check(lastAt, ballot)
 	}
-}
-
-func (c *Checker) checkCluster(i int) {
-	c.check(i, constant)
-	size, known := c.number(i)
-	c.requireAt(i, !known || isPowerOfTwo(size), "a power of two")
 }
 
 func rotates(c *Checker) {
@@ -67,7 +67,9 @@ func rotates(c *Checker) {
 	}
 	inGroup(c)
 	if len(c.args) > clusterAt {
-		c.checkCluster(clusterAt)
+		c.check(clusterAt, constant)
+		size, known := c.number(clusterAt)
+		c.requireAt(clusterAt, !known || isPowerOfTwo(size), "a power of two")
 	}
 }
 

@@ -83,7 +83,7 @@ var table = [...]rule{
 	{spirv.OpBitCount, 0, needs{integers}, onBits},
 	{spirv.OpDPdx, spirv.OpFwidthCoarse, needs{singles, same}, nil},
 
-	{spirv.OpControlBarrier, 0, needs{none}, inGroup},
+	{spirv.OpControlBarrier, 0, needs{none}, waits},
 	{spirv.OpMemoryBarrier, 0, needs{none}, nil},
 	{spirv.OpAtomicLoad, 0, needs{concrete, readable}, atomically},
 	{spirv.OpAtomicStore, 0, needs{none, writable, concrete}, atomically},
@@ -196,9 +196,9 @@ var table = [...]rule{
 	{spirv.OpDemoteToHelperInvocation, 0, needs{none}, nil},
 	{spirv.OpIsHelperInvocationEXT, 0, needs{truth}, nil},
 
-	{spirv.OpSubgroupShuffleINTEL, 0, needs{numbers, same, word}, nil},
-	{spirv.OpSubgroupShuffleDownINTEL, spirv.OpSubgroupShuffleUpINTEL, needs{numbers, same, same, word}, nil},
-	{spirv.OpSubgroupShuffleXorINTEL, 0, needs{numbers, same, word}, nil},
+	{spirv.OpSubgroupShuffleINTEL, 0, needs{plain, same, word}, nil},
+	{spirv.OpSubgroupShuffleDownINTEL, spirv.OpSubgroupShuffleUpINTEL, needs{plain, same, same, word}, nil},
+	{spirv.OpSubgroupShuffleXorINTEL, 0, needs{plain, same, word}, nil},
 	{spirv.OpSubgroupBlockReadINTEL, 0, needs{numbers, readable}, nil},
 	{spirv.OpSubgroupBlockWriteINTEL, 0, needs{none, writable, numbers}, nil},
 	{spirv.OpSubgroupImageBlockReadINTEL, 0, needs{numbers, image, wordPair}, nil},

@@ -11,7 +11,7 @@ import (
 
 // Check refuses what an entry point's stage does not have, and adds the modes that its code needs.
 func Check(x *ir.Interner, t *target.Target) {
-	checkResources(x, t)
+	checkImages(x, t)
 	reached := gatherUses(x)
 	for _, entry := range x.Funcs {
 		if !entry.IsEntry() {

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
@@ -71,4 +72,17 @@ func (e *emitter) brokenInMatrix(numbers []uint32) string {
 		return "in a shader it needs the Vulkan memory model"
 	}
 	return ""
+}
+
+// holdsMatrix reports whether t is or has a cooperative matrix. It does not look into the types that it has seen.
+func (e *emitter) holdsMatrix(t ir.Type, seen map[ir.Type]bool) bool {
+	info := e.Info(t)
+	if info.Traits&ir.HasHandle == 0 || seen[t] {
+		return false
+	}
+	seen[t] = true
+	if info.Kind == ir.KindTarget {
+		return strings.HasPrefix(info.Name, "spirv.CooperativeMatrix")
+	}
+	return info.Kind == ir.KindArray && e.holdsMatrix(info.Elem, seen) || slices.ContainsFunc(info.Fields, func(field ir.Type) bool { return e.holdsMatrix(field, seen) })
 }

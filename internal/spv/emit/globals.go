@@ -35,6 +35,9 @@ func (e *emitter) variable(g *ir.Global) {
 	if space == target.Private || space == target.Generic || space == target.Code {
 		diag.Refuse(g.Pos, "%s is in address space %d, where SPIR-V has no global variables", g.Spelled(), space)
 	}
+	if e.Info(g.Type).Traits&ir.HasHandle != 0 && e.holdsMatrix(g.Type, map[ir.Type]bool{}) {
+		diag.Refuse(g.Pos, "%s holds a cooperative matrix, which only a function's variable can", g.Spelled())
+	}
 	if space == target.Input && g.Init != 0 && !e.IsUndef(g.Init) {
 		diag.Refuse(g.Pos, "%s is an input, which can have no initializer in SPIR-V", g.Spelled())
 	}
