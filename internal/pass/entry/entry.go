@@ -27,11 +27,10 @@ func Parameters(b *ir.Builder, t *target.Target) {
 	if len(kernels) == 0 {
 		return
 	}
-	uses, callers := callgraph.Uses(b.Module), len(b.Funcs)
-	bodies := map[*ir.Func]*ir.Func{}
+	uses, bodies := callgraph.Uses(b.Module), map[*ir.Func]*ir.Func{}
 	for _, f := range kernels {
 		// The device enqueues a block's kernel, and gives it a generic pointer.
-		if uses[f.Index].InCode {
+		if uses[f.Index].InCode && p.IsPointer(f.Insts[f.Params[0]].Type) {
 			continue
 		}
 		if uses[f.Index].Called {
@@ -39,9 +38,7 @@ func Parameters(b *ir.Builder, t *target.Target) {
 		}
 		p.convert(f)
 	}
-	if len(b.Funcs) == callers {
-		return
-	}
+
 	for _, f := range b.Funcs {
 		for _, in := range f.All {
 			if args := f.Args(in); in.Op == ir.Call && bodies[b.FuncOf(args[0])] != nil {
