@@ -32,13 +32,13 @@ func Run(b *ir.Builder) {
 	if p.dispatch(uses, traps) {
 		uses, traps = callgraph.Uses(b.Module), callgraph.Of(b.Module).Reaching(hasTrap)
 	}
-	isProgram := slices.ContainsFunc(b.Funcs, (*ir.Func).IsEntry)
+	isLibrary := !slices.ContainsFunc(b.Funcs, (*ir.Func).IsEntry)
 	for i, f := range b.Funcs {
 		if !traps[i] {
 			continue
 		}
 		changed = append(changed, f)
-		if !f.IsEntry() && f.Linkage == ir.External && !(isProgram && uses[i].Called) {
+		if isLibrary && f.Linkage == ir.External {
 			b.Warn(diag.New(diag.Unsupported, f.Pos, "a trap in %s returns to a caller in another module, and does not end the work item", f.Spelled()).
 				WithHint("link the modules as LLVM IR, or pass --spirv-ext=+SPV_KHR_abort"))
 		}
