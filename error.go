@@ -47,7 +47,7 @@ type ErrorKind int
 
 const (
 	BadOptions   ErrorKind = iota + 1 // the Options are not valid
-	InvalidInput                      // the input is not valid LLVM IR
+	InvalidInput                      // the input is not valid LLVM IR or SPIR-V
 	Unsupported                       // the target, with these options, cannot express the input
 	OverLimit                         // the input is past one of the documented limits
 	Internal                          // a bug in llspv

@@ -10,7 +10,7 @@ import (
 	"github.com/llspv/llspv/internal/driver/report"
 )
 
-// Input is one input of [Link]: text, bitcode, or an archive of them.
+// Input is one input of [Link]: text, bitcode, a SPIR-V kernel module, or an archive of them.
 type Input struct {
 	// Name is what messages call the input.
 	Name string
@@ -30,7 +30,7 @@ type Result struct {
 // Link joins the inputs by LLVM's rules, and compiles them to one module as [Compile] does.
 // The flags "--internalize", "--export=NAME" and "--no-undefined" say what is kept, and what may be missing.
 func Link(ctx context.Context, inputs []Input, opts Options) (Result, error) {
-	command, err := opts.parse()
+	command, err := opts.parse(flags.ParseLibrary)
 	if err != nil {
 		return Result{}, &Error{Kind: BadOptions, Message: err.Error()}
 	}

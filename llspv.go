@@ -1,4 +1,4 @@
-// Package llspv compiles LLVM IR to SPIR-V.
+// Package llspv compiles LLVM IR to SPIR-V, and lifts SPIR-V back.
 //
 // The input is text or bitcode from LLVM 14 to 23, for OpenCL kernels or Vulkan shaders.
 // [Compile] keeps no state between calls, touches no file, and leaves the garbage
@@ -43,7 +43,7 @@ type Options struct {
 //
 // If ctx ends first, Compile stops soon and returns ctx.Err(). Any other error is an [*Error].
 func Compile(ctx context.Context, input []byte, opts Options) ([]byte, error) {
-	command, err := opts.parse()
+	command, err := opts.parse(flags.ParseLibrary)
 	if err != nil {
 		return nil, &Error{Kind: BadOptions, Message: err.Error()}
 	}
@@ -71,7 +71,7 @@ func finish(ctx context.Context, command *flags.Command, module spirv.Binary, fa
 	return nil, locate(failure)
 }
 
-func (opts *Options) parse() (*flags.Command, error) {
+func (opts *Options) parse(parse func([]string) (*flags.Command, error)) (*flags.Command, error) {
 	args := []string{"-mtriple", opts.Triple, "--threads", strconv.Itoa(opts.Workers)}
 	if opts.MaxVersion != "" {
 		args = append(args, "--spirv-max-version", opts.MaxVersion)
@@ -79,7 +79,7 @@ func (opts *Options) parse() (*flags.Command, error) {
 	for _, extension := range opts.Extensions {
 		args = append(args, "--spirv-ext", extension)
 	}
-	command, err := flags.ParseLibrary(append(args, opts.Flags...))
+	command, err := parse(append(args, opts.Flags...))
 	if err == nil && len(command.Warnings) > 0 {
 		err = errors.New(command.Warnings[0]) // a library has nowhere to warn
 	}

@@ -33,12 +33,22 @@ var statuses = [...]C.llspv_status{
 
 //export llspv_compile
 func llspv_compile(input C.const_bytes, inputSize C.size_t, flags *C.const_string, output **C.char, outputSize *C.size_t) C.llspv_status {
+	return translate(llspv.Compile, input, inputSize, flags, output, outputSize)
+}
+
+//export llspv_lift
+func llspv_lift(input C.const_bytes, inputSize C.size_t, flags *C.const_string, output **C.char, outputSize *C.size_t) C.llspv_status {
+	return translate(llspv.Lift, input, inputSize, flags, output, outputSize)
+}
+
+func translate(direction func(context.Context, []byte, llspv.Options) ([]byte, error),
+	input C.const_bytes, inputSize C.size_t, flags *C.const_string, output **C.char, outputSize *C.size_t) C.llspv_status {
 	return deliver(output, outputSize, func() ([]byte, error) {
 		data, err := bytesAt(unsafe.Pointer(input), inputSize)
 		if err != nil {
 			return nil, err
 		}
-		return llspv.Compile(context.Background(), data, optionsOf(flags))
+		return direction(context.Background(), data, optionsOf(flags))
 	})
 }
 

@@ -14,7 +14,7 @@ extern "C" {
 typedef enum llspv_status {
   LLSPV_OK = 0,
   LLSPV_BAD_ARGUMENTS = 1, /* a flag is not valid, or a pointer is null */
-  LLSPV_INVALID_INPUT = 2, /* the input is not valid LLVM IR */
+  LLSPV_INVALID_INPUT = 2, /* the input is not valid LLVM IR or SPIR-V */
   LLSPV_UNSUPPORTED = 3,   /* the target, with these flags, cannot express the input */
   LLSPV_OVER_LIMIT = 4,    /* the input is past one of the documented limits */
   LLSPV_INTERNAL = 5,      /* a bug in llspv */
@@ -32,7 +32,12 @@ typedef enum llspv_status {
 llspv_status llspv_compile(const void *input, size_t input_size, const char *const *flags,
                            char **output, size_t *output_size);
 
-/* One input of llspv_link: text, bitcode, or an archive of them. */
+/* Turns a SPIR-V kernel module into LLVM IR, with the conventions of llspv_compile. *output is
+ * bitcode or, with the flag "-S", text. "--spirv-target-env=" says how builtins are named. */
+llspv_status llspv_lift(const void *input, size_t input_size, const char *const *flags,
+                        char **output, size_t *output_size);
+
+/* One input of llspv_link: text, bitcode, a SPIR-V kernel module, or an archive of them. */
 typedef struct llspv_input {
   const char *name; /* what messages call it; may be null */
   const void *data;

@@ -17,7 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"llspv": main, "llvm-spirv": main, "llvm-spirv-19": main})
+	testscript.Main(m, map[string]func(){"llspv": main, "llvm-spirv": main, "llvm-spirv-19": main, "spirv-link-llspv": main})
 }
 
 // TestScript runs the files of testdata/script. They can exec llspv and llvm-spirv, find the

@@ -61,6 +61,8 @@ const (
 	ParameterDecorations = "spirv.ParameterDecorations"
 	CacheControls        = ir.CacheControlsKind
 	BranchHint           = ir.BranchHintKind
+	// Unfused is attached to a kernel that has contraction off. A list of execution modes would change the default for the others.
+	Unfused = "spirv.ContractionOff"
 	// Capabilities is attached to a variable or a function, and lists those that its uses need.
 	Capabilities = "spirv.Capabilities"
 )

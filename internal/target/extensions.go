@@ -44,6 +44,12 @@ func (e *Extensions) Apply(list string) error {
 	return nil
 }
 
+// Adopt allows an extension that an input declares, as if it had been named.
+func (e *Extensions) Adopt(extension spirv.Extension) {
+	e.allow(extension)
+	e.named.Add(extension)
+}
+
 func inGroup(e spirv.Extension, group string) bool {
 	return group == "all" || group == "khr" && strings.HasPrefix(e.String(), "SPV_KHR_")
 }

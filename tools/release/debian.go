@@ -19,13 +19,13 @@ Description: compiler from LLVM IR to SPIR-V
  llspv turns LLVM IR, as text or bitcode, into SPIR-V for OpenCL and Vulkan.
  It takes the flags of llc and llvm-spirv, and does not need LLVM.
  .
- With /usr/lib/llspv/bin first on the PATH, it stands in for llvm-spirv.
+ With /usr/lib/llspv/bin first on the PATH, it stands in for llvm-spirv and spirv-link.
 `
 
 // translatorLinks has a name for each version of clang too, as clang looks for its own version's first.
 func translatorLinks() []file {
 	const oldest, newest, command = 14, 23, "../../../bin/llspv"
-	links := []file{{path: "llvm-spirv", target: command}}
+	links := []file{{path: "llvm-spirv", target: command}, {path: "spirv-link", target: command}}
 	for version := oldest; version <= newest; version++ {
 		links = append(links, file{path: fmt.Sprint("llvm-spirv-", version), target: command})
 	}

@@ -54,8 +54,8 @@ Usage:
 Without an input, or with -, it reads standard input. Without -o, x.ll gives
 x.spv. Standard output and names that end in .s, .spt, .spvt or .spvasm get
 text. Flags take one dash or two, and a value after = or a space. Called by a
-name that starts with llvm-spirv, it has that tool's defaults. @FILE stands for
-the arguments in FILE.
+name that starts with llvm-spirv or spirv-link, it has that tool's defaults.
+@FILE stands for the arguments in FILE.
 `
 
 // Help is what --help prints.

@@ -60,6 +60,9 @@ func Parse(program string, args []string) (*Command, error) {
 	if c.Translator {
 		c.LowestVersion, c.MulAdd, c.Contract, c.Debug = true, target.MulAddMad, target.ContractByFlag, target.DebugOpenCL
 	}
+	if strings.HasPrefix(program, "spirv-link") {
+		c.Link, c.Output, c.Form, c.Linking.Internalize, c.Linking.NoUndefined = true, "out.spv", Binary, true, true
+	}
 	return c, c.parse(args, false)
 }
 

@@ -116,6 +116,13 @@ var Groups = [...]Group{
 			toggle: func(c *Command, on bool) { c.VerifyEach = on }},
 		{Names: []string{"time-passes"}, Help: "Print to standard error where the time went.", toggle: setTimePasses},
 	}},
+	{Title: "As spirv-link", CommandOnly: true, Flags: []Flag{
+		{Names: []string{"create-library"}, Help: "Keep the exports: the opposite of --internalize.", toggle: func(c *Command, on bool) { c.Linking.Internalize = !on }},
+		{Names: []string{"allow-partial-linkage"}, Help: "The opposite of --no-undefined.", toggle: func(c *Command, on bool) { c.Linking.NoUndefined = !on }},
+		{Names: []string{"allow-pointer-mismatch", "use-highest-version", "verify-ids"}, toggle: alwaysSo,
+			Help: "Pointees may always differ, the highest version is always taken, and ids are always unique."},
+		{Names: []string{"target-env"}, Value: "NAME", Help: "Every input is read by its own version.", set: func(*Command, string) error { return nil }},
+	}},
 	{Title: "Accepted for build scripts", Flags: []Flag{
 		{Names: []string{"O0", "O1", "O2", "O3"}, toggle: alwaysSo,
 			Help: "Every level gives the same module: optimizing is the front end's and the driver's job."},
@@ -138,7 +145,7 @@ var Refused = [...]struct {
 }{
 	{[]string{"to-text", "to-binary", "spirv-print-report"}, "llspv has no text form or report of its own; use spirv-dis and spirv-as"},
 	{[]string{
-		"fnvar-spec-enable", "fnvar-category", "fnvar-family", "fnvar-arch", "fnvar-target", "fnvar-features", "fnvar-capabilities", "fnvar-spv-out"},
+		"fnvar-spec-enable", "fnvar-category", "fnvar-family", "fnvar-arch", "fnvar-target", "fnvar-features", "fnvar-capabilities", "fnvar-spv-out", "fnvar-targets", "fnvar-architectures"},
 		"llspv does not choose among function variants; use Khronos's llvm-spirv"},
 	{[]string{"s"}, "llspv does not write IR from IR; --print-after=PASS prints the IR after a pass"},
 	{[]string{"spirv-text"}, "llspv does not write llvm-spirv's own text form; --spirv-tools-dis gives assembly"},

@@ -78,8 +78,10 @@ func (c *compilation) link(ctx context.Context, inputs []Input) {
 
 	start = c.Timings.start()
 	c.linker.Describe()
+	c.adoptLifted(len(inputs))
 	c.seal()
 	c.linker.Run()
+	c.m.ListDeclared()
 	c.Timings.add("link", start)
 	c.t = target.New(c.m, c.Options.Options)
 	c.prepare()
@@ -87,14 +89,19 @@ func (c *compilation) link(ctx context.Context, inputs []Input) {
 
 func (c *compilation) addInput(input *Input, base diag.Pos) {
 	// An archive may hold code for the host too, and Rust's hold metadata.
-	if input.isMember {
+	isSPIRV := spirv.Is(input.Data)
+	if input.isMember && !isSPIRV {
 		if err := diag.Catch(func() { sniff.Check(input.Data) }); err != nil {
 			c.m.Warn(diag.New(diag.Invalid, base, "%s; it is left out", err.Message))
 			return
 		}
 	}
 	origin := ir.Origin{Base: base, Library: input.Library}
-	r := c.readSkeleton(input.Data, origin)
+	read := c.readSkeleton
+	if isSPIRV {
+		read = c.liftInput
+	}
+	r := read(input.Data, origin)
 	readers := make([]func(*ir.Func), len(c.crew))
 	var rest link.Reader
 	if input.Library {

@@ -71,6 +71,7 @@ type compilation struct {
 	source *adapt.Source
 	// There is a linker for several inputs. For one, there is a reader, and a pruner until all bodies have been read.
 	linker    *link.Linker
+	lifted    []*lift.Input
 	reader    reader
 	pruner    *link.Pruner
 	legal     *legalize.Shared

@@ -82,6 +82,7 @@ func (c *compilation) liftOptions() *lift.Options {
 
 func (c *compilation) liftSkeleton(input []byte) {
 	r := lift.Read(c.crew[0].Interner, input, ir.Origin{}, c.liftOptions())
+	lift.CheckSpecializations(&c.Lifting, r)
 	layout, _ := ir.ParseLayout(c.m.DataLayout) // it is SPIR's
 	c.m.Seal(layout)
 	c.crew[0].verifier.Heads(c.m.Globals, c.m.Funcs)

@@ -26,6 +26,8 @@ func (m *entryModes) addForKernel(f *ir.Func) {
 			} else {
 				m.add(spirv.ModeSubgroupSize, sizes[0])
 			}
+		case abi.Unfused:
+			m.add(spirv.ModeContractionOff)
 		case "vec_type_hint":
 			m.addTypeHint(m.Node(a.Node).At(0).Const())
 		case "max_global_work_dim":

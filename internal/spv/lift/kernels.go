@@ -147,11 +147,12 @@ func (s *skeleton) executionMode(f *ir.Func) {
 		}
 	}
 	listed := s.NewTuple(append([]ir.Meta{ir.MetaOf(f.Value), s.metaWord(uint32(mode))}, operands...)...)
-	switch mode {
-	case spirv.ModeVecTypeHint:
+	s.declared.unfused = s.declared.unfused || mode == spirv.ModeContractionOff
+	switch {
+	case mode == spirv.ModeVecTypeHint:
 		attach(f.Global, "vec_type_hint", s.NewTuple(ir.MetaOf(s.Undef(s.hintedType(args[0]))), s.metaWord(1)))
-	case spirv.ModeContractionOff:
-		s.declared.unfused = append(s.declared.unfused, listed)
+	case mode == spirv.ModeContractionOff && s.options.Relinks:
+		attach(f.Global, abi.Unfused, s.NewTuple())
 	default:
 		s.declared.modes = append(s.declared.modes, listed)
 	}

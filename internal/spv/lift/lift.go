@@ -32,8 +32,11 @@ type Options struct {
 
 // Input is a module whose skeleton has been read. Nothing in it changes afterwards.
 type Input struct {
-	options *Options
-	code    *spirv.Decoded
+	// Extensions are those that the module declares, as far as they are known.
+	Extensions         []spirv.Extension
+	HasOpenCLDebugInfo bool
+	options            *Options
+	code               *spirv.Decoded
 	// entries is indexed by spirv.Number.
 	entries     []entry
 	decorations []decoration
@@ -42,6 +45,17 @@ type Input struct {
 	// address is the integer as wide as a pointer.
 	address ir.Type
 	debug   *debuginfo.Reader
+	// specialized has the ids of the specializations that a constant has taken.
+	specialized []uint32
+}
+
+func (in *Input) Version() spirv.Version { return in.code.Version }
+
+func (in *Input) PointerBits() int {
+	if in.address == ir.I32 {
+		return 32
+	}
+	return 64
 }
 
 // reader is what lifts on one goroutine.
@@ -66,10 +80,9 @@ type skeleton struct {
 	later []spirv.Inst
 	// debugged has the results of the debug instructions.
 	debugged []spirv.ID
-	// given has the options' specializations by id, and specialized the ids that were met.
-	given       map[uint32]Specialization
-	specialized []uint32
-	declared    declared
+	// given has the options' specializations by id.
+	given    map[uint32]Specialization
+	declared declared
 }
 
 // Read adds to x's module the globals and the functions' heads. The input must not change while bodies are read.
@@ -79,7 +92,7 @@ func Read(x *ir.Interner, input []byte, origin ir.Origin, options *Options) *Inp
 	s.checkKind()
 	s.planFunctions()
 	s.outside(s.declaration)
-	s.checkSpecializations()
+
 	s.readHeads()
 	s.describeKernels()
 	s.readDebugInfo()

@@ -20,8 +20,8 @@ type declared struct {
 	// argumentStrings has, by "kind.kernel", the lists that OpStrings hold for kernels' parameters.
 	argumentStrings map[string]string
 	modes           []ir.Meta
-	// unfused has the items of modes that turn contraction off.
-	unfused []ir.Meta
+	// unfused is set if a kernel has contraction off.
+	unfused bool
 }
 
 // readPreamble notes the names, the decorations and the entry points, wherever they stand.
@@ -34,8 +34,10 @@ func (s *skeleton) readPreamble() {
 			s.declared.capabilities = append(s.declared.capabilities, spirv.Capability(in.Args[0]))
 		case spirv.OpExtension:
 			name, _ := spirv.Text(in.Args)
-			if s.options.Forbidden.Has(spirv.LookupExtension(name)) {
-				diag.New(diag.Unsupported, s.Pos, "the module uses the extension %s, which --spirv-ext forbids", name).Raise()
+			if extension := spirv.LookupExtension(name); s.options.Forbidden.Has(extension) {
+				s.refuse("the module uses the extension %s, which --spirv-ext forbids", name)
+			} else if extension != 0 {
+				s.Extensions = append(s.Extensions, extension)
 			}
 		case spirv.OpMemoryModel:
 			s.declared.model = *in
@@ -125,6 +127,7 @@ func (s *skeleton) otherDeclaration() {
 		s.later = append(s.later, s.in)
 	case op.Set().IsDebugInfo():
 		s.debugged = append(s.debugged, s.in.Result)
+		s.HasOpenCLDebugInfo = s.HasOpenCLDebugInfo || op.Set() == spirv.OpenCLDebugInfo
 	case op.Set() == spirv.Ignored:
 	case strings.HasPrefix(op.String(), "OpType"):
 		s.set(isType, uint32(s.declareType()))
@@ -143,14 +146,10 @@ func (s *skeleton) addNamed(name string, nodes ...ir.Meta) {
 func (s *skeleton) describeModule() {
 	d := &s.declared
 	pair := func(a, b uint32) ir.Meta { return s.NewTuple(s.metaWord(a), s.metaWord(b)) }
-	// On the way to SPIR-V, a module that lists no mode and does not allow contraction has it off in all kernels.
-	if len(d.modes) > 0 || !s.options.Relinks {
-		d.modes = append(d.modes, d.unfused...)
-	}
 	if len(d.modes) > 0 {
 		s.addNamed(abi.ExecutionModes, d.modes...)
 	}
-	if len(d.unfused) == 0 {
+	if !d.unfused {
 		s.addNamed("opencl.enable.FP_CONTRACT")
 	}
 	s.addNamed("spirv.Source", pair(d.language, d.version))

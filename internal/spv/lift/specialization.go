@@ -2,7 +2,6 @@ package lift
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -96,14 +95,18 @@ func (s *skeleton) specialize(preset ir.Value) ir.Value {
 	return s.withBits(t, given.Bits)
 }
 
-// checkSpecializations refuses a value that no constant has taken.
-func (s *skeleton) checkSpecializations() {
-	for _, id := range s.specialized {
-		delete(s.given, id)
+// CheckSpecializations refuses a value that no constant of the inputs has taken.
+func CheckSpecializations(options *Options, inputs ...*Input) {
+	taken := map[uint32]bool{}
+	for _, input := range inputs {
+		for _, id := range input.specialized {
+			taken[id] = true
+		}
 	}
-	if len(s.given) > 0 {
-		diag.New(diag.Unsupported, 0, "the module has no specialization constant with the id %d", slices.Min(slices.Collect(maps.Keys(s.given)))).
-			WithHint("--spec-const-info lists them").Raise()
+	for _, given := range options.Specializations {
+		if !taken[given.ID] {
+			diag.New(diag.Unsupported, 0, "there is no specialization constant with the id %d", given.ID).WithHint("--spec-const-info lists them").Raise()
+		}
 	}
 }
 
