@@ -52,3 +52,24 @@ func ExampleError() {
 	}
 	// Output: line 4 column 3
 }
+
+func ExampleLift() {
+	module, err := llspv.Compile(context.Background(), []byte(`
+		define spir_kernel void @answer(ptr addrspace(1) %out) {
+			store i32 42, ptr addrspace(1) %out
+			ret void
+		}`), llspv.Options{Triple: "spirv64"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	text, err := llspv.Lift(context.Background(), module, llspv.Options{Flags: []string{"-S"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		if strings.Contains(line, "store") {
+			fmt.Print(line)
+		}
+	}
+	// Output: store i32 42, ptr addrspace(1) %out, align 4
+}

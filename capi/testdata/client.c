@@ -63,9 +63,23 @@ static void link_two(void) {
   llspv_free(output);
 }
 
+static void lift_back(void) {
+  const char *const text[] = {"-S", NULL};
+  char *output;
+  size_t size;
+  EXPECT(llspv_lift(module, module_size, text, &output, &size) == LLSPV_OK);
+  EXPECT(strstr(output, "store i32 42, ptr addrspace(1) %out"));
+  llspv_free(output);
+  EXPECT(llspv_lift(module, module_size - 4, NULL, &output, &size) == LLSPV_INVALID_INPUT);
+  EXPECT(strstr(output, "the module ends inside a function"));
+  llspv_free(output);
+}
+
 int main(void) {
   link_two();
   EXPECT(llspv_compile(kernel, strlen(kernel), flags, &module, &module_size) == LLSPV_OK);
+
+  lift_back();
 
   pthread_t threads[8];
   for (int i = 0; i < 8; i++) EXPECT(pthread_create(&threads[i], NULL, compile_again, NULL) == 0);

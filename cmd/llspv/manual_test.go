@@ -16,7 +16,7 @@ var (
 // TestManual runs the commands on a page one after the other, and compares what they print with what the page says.
 func TestManual(t *testing.T) {
 	root := testtool.Root(t)
-	for page, tools := range map[string][]string{"linking.md": {"clang-22", "cc", "ar", "spirv-link"}} {
+	for page, tools := range map[string][]string{"reverse.md": nil, "linking.md": {"clang-22", "cc", "ar", "spirv-link"}} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			for _, tool := range tools {

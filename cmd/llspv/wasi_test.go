@@ -35,6 +35,13 @@ func TestWASIGivesTheSameBytes(t *testing.T) {
 		t.Error("the modules differ")
 	}
 	testtool.Validate(t, want)
+
+	if _, err := runtime.InstantiateWithConfig(t.Context(), read(t, scratch, "llspv.wasm"), config.WithArgs("llspv", "-r", "/out/sigmoid.spv")); err != nil {
+		t.Fatal(err)
+	}
+	if back, err := llspv.Lift(t.Context(), want, llspv.Options{}); err != nil || !bytes.Equal(read(t, scratch, "sigmoid.bc"), back) {
+		t.Error("the bitcode differs", err)
+	}
 }
 
 func read(t *testing.T, directory, name string) []byte {

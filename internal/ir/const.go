@@ -278,6 +278,11 @@ func (x *Interner) Expr(e Expr, t Type, operands ...Value) Value {
 	return x.composite(Const{Kind: ConstExpr, Holds: HoldsExpr, Type: t, Expr: e, Elems: operands})
 }
 
+// Specialized is a number that the host may set by its id. Only the initializers of SPIR-V modules that are linked hold one.
+func (x *Interner) Specialized(id uint32, preset Value) Value {
+	return x.Expr(Expr{Op: SPIRV}, x.Const(preset).Type, x.Word(id), preset)
+}
+
 // Asm is the callee of a call of inline assembly.
 func (x *Interner) Asm(text, constraints string, sideEffects bool) Value {
 	return x.composite(Const{Kind: ConstAsm, Type: Ptr, Bits: uint64(flag(sideEffects)), Data: text + "\x00" + constraints})

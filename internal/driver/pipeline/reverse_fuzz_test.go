@@ -35,7 +35,7 @@ func kernelModules(t testing.TB) (modules [][]byte) {
 		if err := options.Extensions.Apply([...]string{"all", "all", "all", "all", "all,+SPV_KHR_untyped_pointers"}[i%5]); err != nil {
 			t.Fatal(err)
 		}
-		if len(sample) > 8*maxSample || bytes.Contains(sample, []byte("vulkan")) {
+		if len(sample) > 8*maxSample || bytes.Contains(sample, []byte("vulkan")) || bytes.Contains(sample, []byte("hlsl.shader")) {
 			continue
 		}
 		if module, failure := compile(t, sample, options); failure == nil {
@@ -165,4 +165,18 @@ func mutated(r dice, module []byte) []byte {
 	}
 	mutant, _ := binary.Append(nil, binary.LittleEndian, append(words[:header:header], slices.Concat(list...)...))
 	return mutant
+}
+
+func TestTheWayBackIsTheSameWithAnyWorkers(t *testing.T) {
+	for i, module := range kernelModules(t) {
+		options := pipeline.Options{Workers: 1, Spelling: pipeline.Spelling(i % 3)}
+		alone, failure := pipeline.Lift(t.Context(), module, i%2 == 0, &options)
+		if failure != nil {
+			t.Errorf("%s, which llspv wrote: %s", keep(t, module), failure.Message)
+		}
+		options.Workers = 5
+		if shared, _ := pipeline.Lift(t.Context(), module, i%2 == 0, &options); !bytes.Equal(alone, shared) {
+			t.Errorf("%s gives other IR with several workers", keep(t, module))
+		}
+	}
 }

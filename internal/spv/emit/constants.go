@@ -125,6 +125,8 @@ func (e *emitter) constantExpression(c *ir.Const) spirv.ID {
 	switch {
 	case op == ir.GEP:
 		return e.constantGEP(c)
+	case op == ir.SPIRV:
+		return e.specConstant(c.Type, args[0], args[1])
 	case op == ir.AddrSpaceCast:
 		id := e.constantAs(args[0], from)
 		for _, step := range e.spaceCasts(e.Space(from), e.Space(c.Type)) {

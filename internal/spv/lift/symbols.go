@@ -139,12 +139,35 @@ func (s *skeleton) describeVariable(g *ir.Global, storage spirv.StorageClass, he
 	switch {
 	case imported:
 	case initializer != 0:
-		g.Init = s.notAssembly(s.constantOf(initializer))
+		g.Init = s.initializer(initializer)
 	case storage == spirv.StorageCrossWorkgroup && s.hasZero(s.valueType(held)):
 		g.Init = s.Zero(g.Type)
 	default:
 		g.Init = s.Undef(s.valueType(held))
 	}
+}
+
+// initializer is constantOf for a variable, which can hold specialization constants that stay open.
+func (s *skeleton) initializer(id spirv.ID) ir.Value {
+	outer, def := s.in, s.code.Def(id)
+	if s.entry(id).role != isComputed || def.Op != spirv.OpSpecConstant && def.Op != spirv.OpSpecConstantComposite || s.isMatrix(s.typ(def.Type)) {
+		return s.notAssembly(s.constantOf(id))
+	}
+	t := s.typ(def.Type)
+	s.in = def
+	if def.Op == spirv.OpSpecConstant {
+		specID, _ := s.decorationOf(id, spirv.DecorationSpecId)
+		preset := s.scalar(t)
+		s.in = outer
+		return s.Specialized(uint32(specID[0]), preset)
+	}
+	ids := s.constituents(t)
+	s.in = outer
+	return s.byMember(t, func(i uint64) ir.Value {
+		member := s.initializer(ids[i])
+		s.expect(s.Const(member).Type == s.Info(t).Member(i))
+		return member
+	})
 }
 
 // loadSampler is the value of a variable that holds a constant sampler, which LLVM cannot initialize; or else zero.
