@@ -160,11 +160,11 @@ func amdgcnFloat(name string) recipe {
 	case "fdiv.fast":
 		return roundedOnce("div")
 	case "rsq":
-		return approximation("rsqrt")
+		return openCL("rsqrt")
 	case "log":
-		return approximation("log2")
+		return openCL("log2")
 	case "sqrt", "exp2", "tanh", "ldexp":
-		return approximation(name)
+		return openCL(name)
 	case "sin", "cos": // of turns
 		half := openCL(name + "pi")
 		return recipe{"F:F", func(c *call) ir.Value {

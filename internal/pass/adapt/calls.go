@@ -74,6 +74,10 @@ func (a *adapter) lowerCalls(f *ir.Func) {
 				return x
 			}
 		}
+		if in.Op == ir.CallIntrinsic {
+			// It chose the hardware's instructions, which are nearly exact, and would choose native functions of any accuracy.
+			f.Insts[v].Flags &^= ir.ApproxFunc
+		}
 		if in.Op != ir.Call {
 			return v
 		}
@@ -82,6 +86,7 @@ func (a *adapter) lowerCalls(f *ir.Func) {
 			a.checkCallee(args[0])
 			return v
 		}
+		a.Math &^= ir.ApproxFunc
 		r, c := a.recipeOf(callee), call{b, callee.Name, slices.Clone(args[1:]), in.Type}
 		var result ir.Value
 		if a.Fits(r.signature, f, c.result, c.args) {

@@ -63,18 +63,13 @@ func (m modifiers) operation(name string) recipe {
 	}
 	switch name {
 	case "add", "sub", "mul", "div", "fma", "rcp", "sqrt":
-		if name == "sqrt" && m.approximates {
-			return approximation("sqrt")
-		}
 		return roundedOnce(name)
-	case "rsqrt", "sin", "cos":
-		return approximation(name)
-	case "ex2":
-		return approximation("exp2")
-	case "lg2":
-		return approximation("log2")
-	case "tanh":
+	case "rsqrt", "sin", "cos", "tanh": // PTX bounds the error of an approximation, and OpenCL not that of a native function
 		return openCL(name)
+	case "ex2":
+		return openCL("exp2")
+	case "lg2":
+		return openCL("log2")
 	case "floor", "ceil", "trunc", "fabs":
 		return intrinsic("F:F", ir.LookupIntrinsic("llvm."+name))
 	case "round":

@@ -115,6 +115,7 @@ func TestNVVMArithmetic(t *testing.T) {
 		i32 vsetleu2(i32 u0xffff0001, i32 u0x00010001) = 1
 		i32 vsadu4(i32 u0xff000102, i32 u0x00010201) = 258`),
 		[]check{
+			{"float", "%zero. = uitofp i32 %lane to float; %x. = fadd float %zero., 1.0; %r. = call afn float @llvm.log2.f32(float %x.)", func(int) string { return "0.0" }},
 			byLane("i32", "%second. = getelementptr i32, ptr addrspace(3) @tile, i32 1; store volatile i32 0, ptr addrspace(3) %second.; "+
 				"store <2 x i32> <i32 5, i32 6>, ptr addrspace(3) @tile; %r. = load volatile i32, ptr addrspace(3) %second.", func(int) int { return 6 }),
 			byLane("i64", "%r. = add i64 0, ptrtoint (ptr getelementptr ({i8, i128}, ptr null, i32 0, i32 1) to i64)", func(int) int { return 16 }),
