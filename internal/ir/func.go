@@ -238,10 +238,10 @@ func (f *Func) LocAt(pos diag.Pos) Loc {
 	return Loc{}
 }
 
-// Borrow moves f's parameters into a worker's buffers, where its body can grow without making garbage.
+// Borrow moves what f has into a worker's buffers, where its body can grow without making garbage.
 func (f *Func) Borrow(spare *Body) {
-	f.Body = Body{Insts: append(spare.Insts[:0], f.Insts...), names: append(spare.names[:0], f.names...),
-		Blocks: spare.Blocks[:0], pool: spare.pool[:0], lists: spare.lists[:0], locs: spare.locs[:0]}
+	f.Body = Body{Insts: append(spare.Insts[:0], f.Insts...), Blocks: append(spare.Blocks[:0], f.Blocks...), pool: append(spare.pool[:0], f.pool...),
+		names: append(spare.names[:0], f.names...), locs: append(spare.locs[:0], f.locs...), lists: spare.lists[:0]}
 }
 
 // GiveBack moves f's body to memory of its own, just large enough, and returns the buffers.

@@ -142,6 +142,9 @@ func (c *compilation) pick(all []pass) []*pass {
 	return planned
 }
 
+// expands reports whether the pass is the one that adds most instructions.
+func (p *pass) expands() bool { return p.legalize == &legalize.Intrinsics }
+
 func (p *pass) runOn(c *compilation, w *worker, f *ir.Func) {
 	switch {
 	case p.function != nil:

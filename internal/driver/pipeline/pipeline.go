@@ -268,7 +268,7 @@ func (c *compilation) runOnFunction(fused []*pass, w *worker, f *ir.Func) {
 		w.legalizer.Forget()
 	}
 	// A body grows in the worker's buffers while it is read and legalized.
-	borrows := f.Defined && len(f.Order) == 0
+	borrows := f.Defined && (len(f.Order) == 0 || slices.ContainsFunc(fused, (*pass).expands))
 	if borrows {
 		f.Borrow(&w.spare)
 	}

@@ -185,7 +185,7 @@ func (p *parser) metadataStrings() {
 	if offset > uint64(len(p.blob)) || count > 8*offset/6 {
 		p.malformed("the metadata strings lie outside their blob")
 	}
-	lengths, text := stream{data: p.blob[:offset]}, string(p.blob[offset:])
+	lengths, text := stream{data: padded(p.blob[:offset])}, string(p.blob[offset:])
 	for range count {
 		length := lengths.vbr(6)
 		if length > uint64(len(text)) {

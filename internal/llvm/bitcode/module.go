@@ -83,7 +83,7 @@ type parser struct {
 // Read reads the module's skeleton into x's module. The IR refers to data, which must not change.
 func Read(x *ir.Interner, data []byte, origin ir.Origin) *Reader {
 	r := &Reader{origin: origin, kinds: map[uint64]string{}}
-	r.container = stream{data: unwrap(data), base: origin.Base, shared: map[uint64][]abbrev{}}
+	r.container = stream{data: padded(unwrap(data)), base: origin.Base, shared: map[uint64][]abbrev{}}
 	p := &parser{stream: r.container, Reader: r, x: x}
 	p.module(p.topLevel())
 	r.values, r.metadata, x.Producer = p.locals, p.localMetadata, r.producer

@@ -2,7 +2,7 @@ package bitcode
 
 import (
 	"encoding/binary"
-	"math/bits"
+	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
 )
@@ -65,17 +65,19 @@ func (s *stream) cutOff() {
 
 // window is the next 56 bits or more. Past the end they are zero; each record checks that it did not get there.
 func (s *stream) window() uint64 {
-	at := s.bit / 8
-	if at+8 <= uint64(len(s.data)) {
-		return binary.LittleEndian.Uint64(s.data[at:]) >> (s.bit % 8)
-	}
-	return s.lastWindow()
+	// Without a branch for the end, this and fixed are inlined.
+	at := min(s.bit/8, uint64(len(s.data))-wordSize)
+	return binary.LittleEndian.Uint64(s.data[at:]) >> (s.bit - 8*at)
 }
 
-func (s *stream) lastWindow() uint64 {
-	var tail [8]byte
-	copy(tail[:], s.data[min(s.bit/8, uint64(len(s.data))):])
-	return binary.LittleEndian.Uint64(tail[:]) >> (s.bit % 8)
+const wordSize = 8
+
+// padded is data that a stream can read.
+func padded(data []byte) []byte {
+	if len(data) < wordSize {
+		return append(slices.Clone(data), make([]byte, wordSize-len(data))...)
+	}
+	return data
 }
 
 // fixed reads up to 32 bits.
@@ -85,32 +87,44 @@ func (s *stream) fixed(width uint) uint64 {
 	return value
 }
 
-func (s *stream) vbr(width uint) uint64 {
+func (s *stream) vbr(width uint) (value uint64) {
 	more := uint64(1) << ((width - 1) & 63)
-	piece := s.fixed(width)
-	value := piece &^ more
-	for shift := width - 1; piece&more != 0; shift += width - 1 {
-		if shift >= 64 {
-			s.malformed("a number has over 64 bits")
+	window, left := s.window(), uint(56)
+	for shift := uint(0); shift < 64; shift += width - 1 {
+		if left < width {
+			window, left = s.window(), 56
 		}
-		piece = s.fixed(width)
-		value |= piece &^ more << shift
+		value |= window & (more - 1) << (shift & 63)
+		s.bit += uint64(width)
+		if window&more == 0 {
+			return value
+		}
+		window, left = window>>(width&63), left-width
 	}
-	return value
+	s.malformed("a number has over 64 bits")
+	return 0
 }
 
-// appendVBR6 reads the operands of a record without an abbreviation. Most are below 32, and nine of those fit a window.
+// appendVBR6 reads the operands of a record without an abbreviation. Nine pieces fit a window.
 func (s *stream) appendVBR6(ops []uint64, count uint64) []uint64 {
-	for count > 0 {
-		window, left := s.window(), min(count, 9)
-		small := min(left, uint64(bits.TrailingZeros64(window&0x820820820820820))/6)
-		for range small {
-			ops, window = append(ops, window&31), window>>6
+	first := len(ops)
+	ops = slices.Grow(ops, int(count))[:first+int(count)]
+	var value, window uint64
+	var shift, left uint
+	for i := first; i < len(ops); {
+		if left == 0 {
+			window, left = s.window(), 9
 		}
-		s.bit, count = s.bit+6*small, count-small
-		if small < left {
-			ops, count = append(ops, s.vbr(6)), count-1
+		value |= window & 31 << (shift & 63)
+		ops[i] = value
+		if window&32 == 0 {
+			i, value, shift = i+1, 0, 0
+		} else if shift < 60 {
+			shift += 5
+		} else {
+			s.malformed("a number has over 64 bits")
 		}
+		s.bit, window, left = s.bit+6, window>>6, left-1
 	}
 	return ops
 }
@@ -120,7 +134,7 @@ func (s *stream) alignToWord() { s.bit = (s.bit + 31) &^ 31 }
 // count reads a length, which the rest of the block must have room for.
 func (s *stream) count(bitsEach uint64) uint64 {
 	n := s.vbr(6)
-	if s.bit > s.end || n > (s.end-s.bit)/bitsEach {
+	if s.bit > s.end || n > s.end || n*bitsEach > s.end-s.bit {
 		s.cutOff()
 	}
 	return n
@@ -252,9 +266,16 @@ func (s *stream) record(id uint64) {
 	} else if a := s.abbrevs[id-idFirstAbbrev]; a == nil {
 		s.malformed("an abbreviation has an array or a blob out of place")
 	} else {
-		s.code = s.scalar(a[0])
+		s.code = a[0].value
+		if a[0].encoding != encodingLiteral {
+			s.code = s.scalar(a[0])
+		}
 		for i := 1; i < len(a); i++ {
 			switch a[i].encoding {
+			case encodingFixed:
+				ops = append(ops, s.fixed(uint(a[i].value)))
+			case encodingVBR:
+				ops = append(ops, s.vbr(uint(a[i].value)))
 			case encodingArray:
 				i++
 				if a[i].encoding == encodingLiteral {
