@@ -19,7 +19,7 @@ import (
 )
 
 // Version is the version of the library and the command.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Options shape the module. The zero value takes the target from the input and allows no extension.
 type Options struct {

@@ -22,9 +22,9 @@ Description: compiler from LLVM IR to SPIR-V
  With /usr/lib/llspv/bin first on the PATH, it stands in for llvm-spirv and spirv-link.
 `
 
-// translatorLinks has a name for each version of clang too, as clang looks for its own version's first.
-func translatorLinks() []file {
-	const oldest, newest, command = 14, 23, "../../../bin/llspv"
+// otherNames are links to the command. There is one for each version of clang too, as clang looks for its own version's first.
+func otherNames(command string) []file {
+	const oldest, newest = 14, 23
 	links := []file{{path: "llvm-spirv", target: command}, {path: "spirv-link", target: command}}
 	for version := oldest; version <= newest; version++ {
 		links = append(links, file{path: fmt.Sprint("llvm-spirv-", version), target: command})
@@ -36,7 +36,7 @@ func translatorLinks() []file {
 func debianPackage(arch string, program file, documents []file) file {
 	contents := slices.Concat(
 		under("./usr/bin", []file{program}),
-		under("./usr/lib/llspv/bin", translatorLinks()),
+		under("./usr/lib/llspv/bin", otherNames("../../../bin/llspv")),
 		under("./usr/share", shellSupport()),
 		under("./usr/share/doc/llspv", documents),
 		[]file{{path: "./usr/share/doc/llspv/copyright", target: "LICENSE"}})

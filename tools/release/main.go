@@ -61,7 +61,7 @@ func release(output string, platforms []string, build builder) error {
 }
 
 func readDocuments() (documents []file, err error) {
-	paths := []string{"LICENSE"}
+	paths := []string{"LICENSE", "example_test.go", "capi/llspv.h", "capi/testdata/client.c"}
 	for _, pattern := range []string{"*.md", "docs/*", "examples/*/*"} {
 		found, _ := filepath.Glob(pattern)
 		paths = append(paths, found...)
@@ -90,7 +90,7 @@ func buildPackages(platform string, documents []file, build builder) ([]file, er
 	case "wasip1":
 		return []file{{path: name + ".tar.gz", data: tarred(contents)}}, nil
 	}
-	packages := []file{{path: name + ".tar.gz", data: tarred(append(contents, under(name+"/share", shellSupport())...))}}
+	packages := []file{{path: name + ".tar.gz", data: tarred(slices.Concat(contents, under(name+"/share", shellSupport()), under(name+"/bin", otherNames("../llspv"))))}}
 	if system == "linux" {
 		packages = append(packages, debianPackage(arch, program, documents))
 	}

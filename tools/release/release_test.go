@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,8 +42,33 @@ func TestPackagesInstallAndCompileTheExample(t *testing.T) {
 		"root/usr/lib/llspv/bin/llvm-spirv":    "root/usr/share/doc/llspv",
 		"root/usr/lib/llspv/bin/llvm-spirv-19": "root/usr/share/doc/llspv",
 		folder + "/llspv":                      folder,
+		folder + "/bin/llvm-spirv":             folder,
 	} {
 		testtool.Validate(t, []byte(testtool.Run(t, program, "-filetype=obj", documents+"/examples/opencl/sigmoid.ll", "-o", "-")))
+	}
+}
+
+func TestPagesLinkToWhatIsPacked(t *testing.T) {
+	t.Chdir(testtool.Root(t))
+	documents, err := readDocuments()
+	if err != nil {
+		t.Fatal(err)
+	}
+	link, count := regexp.MustCompile(`\]\(([^):#]+)[#)]`), 0
+	for _, page := range documents {
+		if filepath.Ext(page.path) != ".md" {
+			continue
+		}
+		for _, match := range link.FindAllSubmatch(page.data, -1) {
+			count++
+			target := filepath.ToSlash(filepath.Join(filepath.Dir(page.path), string(match[1])))
+			if !slices.ContainsFunc(documents, func(f file) bool { return f.path == target || strings.HasPrefix(f.path, target+"/") }) {
+				t.Errorf("%s links to %s, which the packages lack", page.path, target)
+			}
+		}
+	}
+	if count == 0 {
+		t.Error("no link was found")
 	}
 }
 
