@@ -79,3 +79,12 @@ func (x *Interner) AddVariable(name string, space uint32, value Value) *Global {
 	x.Globals = append(x.Globals, g)
 	return g
 }
+
+// Undefine makes g a declaration.
+func (g *Global) Undefine() {
+	g.Linkage, g.Init, g.Alias, g.Comdat, g.Attached = External, 0, false, nil, nil
+	if f := g.Func; f != nil {
+		f.Release()
+		f.Defined, f.Kernel, f.Entry = false, false, Entry{}
+	}
+}

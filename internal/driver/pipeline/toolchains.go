@@ -37,7 +37,7 @@ func followAMD(c *compilation, w *worker) {
 }
 
 func devirtualizeCalls(c *compilation, w *worker) {
-	devirtualize.Run(w.Builder, c.legal.IsBuiltin)
+	devirtualize.Run(w.Builder, c.legal.IsBuiltin, nil)
 	c.countFuncs()
 }
 

@@ -11,11 +11,13 @@ package devirtualize
 import (
 	"hash/fnv"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/ir/callgraph"
 )
 
 type pass struct {
@@ -28,7 +30,8 @@ type pass struct {
 }
 
 // Run needs all bodies, with their constant expressions expanded.
-func Run(b *ir.Builder, isBuiltin func(*ir.Func) bool) {
+// structors are called by code that is not there yet.
+func Run(b *ir.Builder, isBuiltin func(*ir.Func) bool, structors []*ir.Func) {
 	if !slices.ContainsFunc(b.Funcs, (*ir.Func).IsEntry) {
 		return
 	}
@@ -51,6 +54,7 @@ func Run(b *ir.Builder, isBuiltin func(*ir.Func) bool) {
 	}
 	if len(p.numbers) > 0 {
 		p.dispatch(callers)
+		p.dropUncalled(structors)
 	}
 }
 
@@ -222,4 +226,38 @@ func (p *pass) dispatcher(serial int, t ir.Type, callees []*ir.Func) *ir.Func {
 		return p.Poison(f.Result)
 	})
 	return f
+}
+
+// dropUncalled removes the local functions that were needed only for their address, and what only those call.
+// Rust's panics leave many: they format their message through pointers, with functions that the module lacks.
+func (p *pass) dropUncalled(structors []*ir.Func) {
+	graph := callgraph.Of(p.Module)
+	spread := func(roots []*ir.Func) []bool {
+		reached := make([]bool, len(p.Funcs))
+		for _, root := range roots {
+			graph.Walk(root, func(f *ir.Func) bool {
+				isNew := !reached[f.Index]
+				reached[f.Index] = true
+				return isNew
+			})
+		}
+		return reached
+	}
+	doubtful := spread(slices.Collect(maps.Keys(p.numbers)))
+	roots := slices.Clone(structors)
+	for _, f := range p.Funcs {
+		if !doubtful[f.Index] || !f.Linkage.IsLocal() || f.IsEntry() || p.named[f] || abi.IsBlockFunction(f.Name) {
+			roots = append(roots, f)
+		}
+	}
+	for _, g := range p.Globals {
+		if f := p.FuncOf(p.Base(g.Value)); f != nil && f.Index >= 0 {
+			roots = append(roots, f) // by an alias
+		}
+	}
+	for i, needed := range spread(roots) {
+		if !needed {
+			p.Funcs[i].Undefine()
+		}
+	}
 }

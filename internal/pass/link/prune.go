@@ -79,7 +79,7 @@ func (p *Pruner) Finish() (dropped []*ir.Func) {
 			failure.Raise()
 		}
 		if f.Defined && !reached[f.Global] {
-			undefine(f.Global)
+			f.Undefine()
 			dropped = append(dropped, f)
 		}
 	}

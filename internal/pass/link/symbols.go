@@ -82,7 +82,7 @@ func (l *Linker) chooseSymbols() {
 	// What is left of a comdat that lost is a declaration.
 	for g := range l.outvoted {
 		if l.symbols[g.Name] == g {
-			undefine(g)
+			g.Undefine()
 		}
 	}
 }
@@ -131,15 +131,6 @@ func (l *Linker) inherit(winner, loser *ir.Global) {
 		if loser.Linkage != ir.ExternWeak {
 			winner.Linkage = ir.External
 		}
-	}
-}
-
-// undefine makes g a declaration.
-func undefine(g *ir.Global) {
-	g.Linkage, g.Init, g.Alias, g.Comdat, g.Attached = ir.External, 0, false, nil, nil
-	if f := g.Func; f != nil {
-		f.Release()
-		f.Defined, f.Kernel, f.Entry = false, false, ir.Entry{}
 	}
 }
 
