@@ -158,3 +158,14 @@ func (m *Module) NamedNodes(name string) ([]Meta, bool) {
 	}
 	return nil, false
 }
+
+// ModuleFlag is the value of an entry in !llvm.module.flags, or null.
+func (m *Module) ModuleFlag(name string) Meta {
+	flags, _ := m.NamedNodes("llvm.module.flags")
+	for _, ref := range flags {
+		if flag := m.Node(ref); m.Text(flag.At(1)) == name {
+			return flag.At(2)
+		}
+	}
+	return 0
+}

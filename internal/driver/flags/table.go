@@ -130,6 +130,7 @@ var Groups = [...]Group{
 		{Names: []string{"spirv-lower-const-expr"}, Help: "Constant expressions are always lowered where SPIR-V needs it.", toggle: alwaysSo},
 		{Names: []string{"spirv-allow-extra-diexpressions"}, Help: "A debug expression never stops the compile.", toggle: alwaysSo},
 		{Names: []string{"spirv-emit-function-ptr-addr-space"}, Help: "Address space 9 is always CodeSectionINTEL.", toggle: alwaysSo},
+		{Names: []string{"spirv-emit-init-fini-kernel"}, Help: "An OpenMP device module always gets kernels for its constructors and destructors.", toggle: alwaysSo},
 		{Names: []string{"spirv-use-llvm-backend-target"}, Help: "llspv is the back end under both names.", toggle: alwaysSo},
 		{Names: []string{"spirv-error-handling"}, Value: "exit|abort", Help: "An error always gives exit status 1.",
 			set: func(*Command, string) error { return nil }},
@@ -151,7 +152,6 @@ var Refused = [...]struct {
 	{[]string{"spirv-text"}, "llspv does not write llvm-spirv's own text form; --spirv-tools-dis gives assembly"},
 	{[]string{"stop-after", "stop-before", "start-after", "start-before", "run-pass", "spv-dump-deps"},
 		"llspv has no machine IR; --print-after prints the IR after a pass"},
-	{[]string{"spirv-emit-init-fini-kernel"}, "llspv makes no kernels for global constructors"},
 }
 
 // alwaysSo serves a flag that asks for what llspv does anyway.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"strings"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/driver/sniff"
@@ -92,7 +93,9 @@ func (c *compilation) addInput(input *Input, base diag.Pos) {
 	isSPIRV := spirv.Is(input.Data)
 	if input.isMember && !isSPIRV {
 		if err := diag.Catch(func() { sniff.Check(input.Data) }); err != nil {
-			c.m.Warn(diag.New(diag.Invalid, base, "%s; it is left out", err.Message))
+			if !strings.HasSuffix(input.Name, ".rmeta)") {
+				c.m.Warn(diag.New(diag.Invalid, base, "%s; it is left out", err.Message))
+			}
 			return
 		}
 	}

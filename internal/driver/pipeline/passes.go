@@ -185,7 +185,11 @@ func typeHandles(c *compilation, w *worker) {
 func legalizeEntries(c *compilation, w *worker) {
 	entry.Parameters(w.Builder, c.t)
 	for _, sequence := range c.legal.Sequences {
-		entry.Sequence(w.Builder, sequence.Funcs, sequence.Mode)
+		if sequence.Offloaded {
+			entry.Offloaded(w.Builder, sequence.Funcs, sequence.Priorities, sequence.Mode)
+		} else {
+			entry.Sequence(w.Builder, sequence.Funcs, sequence.Mode)
+		}
 	}
 	c.countFuncs()
 }

@@ -187,6 +187,7 @@ func (c *compilation) readSkeleton(input []byte, origin ir.Origin) (r reader) {
 		r = llparse.Read(x, unsafe.String(unsafe.SliceData(input), len(input)), origin, len(c.crew))
 	}
 	abi.DescribeEntries(c.m.Funcs)
+	libc.DropPanics(c.m.Funcs)
 	adapt.MarkKernels(c.m)
 	return r
 }

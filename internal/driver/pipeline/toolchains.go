@@ -37,7 +37,11 @@ func followAMD(c *compilation, w *worker) {
 }
 
 func devirtualizeCalls(c *compilation, w *worker) {
-	devirtualize.Run(w.Builder, c.legal.IsBuiltin, nil)
+	var structors []*ir.Func
+	for _, sequence := range c.legal.Sequences {
+		structors = append(structors, sequence.Funcs...)
+	}
+	devirtualize.Run(w.Builder, c.legal.IsBuiltin, structors)
 	c.countFuncs()
 }
 

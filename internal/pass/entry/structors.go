@@ -14,13 +14,17 @@ func Sequence(b *ir.Builder, funcs []*ir.Func, mode spirv.ExecutionMode) {
 	if mode == spirv.ModeFinalizer {
 		name = ".finalizers"
 	}
-	all := b.NewInternal(funcs[0].Name+name, b.FuncType(ir.Void, nil, false))
+	abi.AddMode(b.Interner, kernelCalling(b, funcs[0].Name+name, funcs), mode)
+}
+
+func kernelCalling(b *ir.Builder, name string, funcs []*ir.Func) *ir.Func {
+	all := b.NewInternal(name, b.FuncType(ir.Void, nil, false))
 	all.Kernel = true
-	abi.AddMode(b.Interner, all, mode)
 	b.Define(all, func() ir.Value {
 		for _, f := range funcs {
 			b.Call(f)
 		}
 		return 0
 	})
+	return all
 }

@@ -13,8 +13,11 @@ import (
 
 // Sequence is the constructors or the destructors in their order, where no one of them can be the entry point.
 type Sequence struct {
-	Mode  spirv.ExecutionMode
-	Funcs []*ir.Func
+	Mode       spirv.ExecutionMode
+	Funcs      []*ir.Func
+	Priorities []uint64
+	// Offloaded is set in a module for OpenMP's runtime, which takes no initializers or finalizers.
+	Offloaded bool
 }
 
 // noteStructors leaves as they are those that a host can call: kernels, and a shader library's functions.
@@ -24,7 +27,7 @@ func (s *Shared) noteStructors(x *ir.Interner, t *target.Target, list *ir.Global
 		second, _ := x.Unsigned(b[0])
 		return cmp.Compare(first, second)
 	})
-	sequence := Sequence{Mode: spirv.ModeInitializer}
+	sequence := Sequence{Mode: spirv.ModeInitializer, Offloaded: x.ModuleFlag("openmp-device") != 0}
 	if list.Name == "llvm.global_dtors" {
 		sequence.Mode = spirv.ModeFinalizer
 		slices.Reverse(listed)
@@ -35,7 +38,8 @@ func (s *Shared) noteStructors(x *ir.Interner, t *target.Target, list *ir.Global
 		case t.Library:
 			f.Linkage, f.Hidden = ir.External, false
 		case t.IsOpenCL() && f.Type == x.FuncType(ir.Void, nil, false) && f.Intrinsic == 0 && s.builtinOf[f] == nil:
-			sequence.Funcs = append(sequence.Funcs, f)
+			priority, _ := x.Unsigned(fields[0])
+			sequence.Funcs, sequence.Priorities = append(sequence.Funcs, f), append(sequence.Priorities, priority)
 		case t.IsOpenCL():
 			diag.Refuse(list.Pos, "%s in %s cannot be made an entry point", f.Spelled(), list.Name)
 		}
@@ -49,7 +53,7 @@ func (s *Shared) noteStructors(x *ir.Interner, t *target.Target, list *ir.Global
 func (s *Shared) enterSoleStructors(x *ir.Interner) {
 	s.Sequences = slices.DeleteFunc(s.Sequences, func(sequence Sequence) bool {
 		f := sequence.Funcs[0]
-		if len(sequence.Funcs) > 1 || !f.Defined || f.Kernel {
+		if len(sequence.Funcs) > 1 || !f.Defined || f.Kernel || sequence.Offloaded {
 			return false
 		}
 		f.Kernel = true

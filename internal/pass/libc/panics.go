@@ -24,7 +24,21 @@ func isPanic(f *ir.Func) bool {
 		"_ZSt21__glibcxx_assert_failPKciS0_S0_", "rust_begin_unwind":
 		return true
 	}
-	return isRustPanic(f) || isJuliaError(f.Name)
+	return isRustPanic(f) || isZigPanic(f.Name) || isJuliaError(f.Name)
+}
+
+// DropPanics makes declarations of Zig's default handlers, before their bodies are read. They format a message that no
+// device shows, with code that is recursive, and on a host they make system calls. A program's own handler stays.
+func DropPanics(funcs []*ir.Func) {
+	for _, f := range funcs {
+		if f.Defined && f.Linkage.IsLocal() && f.Attrs.Has(ir.NoReturn) && isZigPanic(f.Name) {
+			f.Undefine()
+		}
+	}
+}
+
+func isZigPanic(name string) bool {
+	return name == "debug.defaultPanic" || strings.HasPrefix(name, "debug.FullPanic((function 'defaultPanic')).")
 }
 
 // isRustPanic knows the module core::panicking, and whatever else does not return in the standard crates, in both manglings.

@@ -139,11 +139,8 @@ func (d *definer) compileUnit(n *ir.Node) {
 }
 
 func (d *definer) dwarfVersion() uint64 {
-	flags, _ := d.m.NamedNodes("llvm.module.flags")
-	for _, ref := range flags {
-		if flag := d.m.Node(ref); d.m.Text(flag.At(1)) == "Dwarf Version" {
-			return d.m.IntOf(flag.At(2))
-		}
+	if version := d.m.ModuleFlag("Dwarf Version"); version != 0 {
+		return d.m.IntOf(version)
 	}
 	const llvmDefault = 4
 	return llvmDefault

@@ -12,7 +12,7 @@ import (
 // The number of cycles that get a warning, and of the functions that each names.
 const reportedCycles, namedInCycle = 10, 8
 
-// warnOfRecursion is for kernels. It is no error, since a CPU's driver runs such a module rightly.
+// warnOfRecursion is for kernels. It is no error, since a CPU's driver runs many such modules rightly.
 func (e *emitter) warnOfRecursion() {
 	var reported []*ir.Func
 	for _, root := range e.Funcs {
