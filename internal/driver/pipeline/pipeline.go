@@ -22,6 +22,7 @@ import (
 	"github.com/llspv/llspv/internal/llvm/bitcode"
 	"github.com/llspv/llspv/internal/llvm/llparse"
 	"github.com/llspv/llspv/internal/pass/adapt"
+	"github.com/llspv/llspv/internal/pass/amdhsa"
 	"github.com/llspv/llspv/internal/pass/handles"
 	"github.com/llspv/llspv/internal/pass/legalize"
 	"github.com/llspv/llspv/internal/pass/libc"
@@ -196,6 +197,9 @@ func (c *compilation) readSkeleton(input []byte, origin ir.Origin) (r reader) {
 func (c *compilation) seal() {
 	c.t = target.New(c.m, c.Options.Options)
 	c.source = adapt.Find(c.m, c.t)
+	if isForAMD(c) {
+		amdhsa.Prepare(c.m)
+	}
 	c.m.Seal(c.t.Layout(c.m))
 }
 

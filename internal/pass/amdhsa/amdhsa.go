@@ -16,6 +16,16 @@ import (
 	"github.com/llspv/llspv/internal/target"
 )
 
+// Prepare comes before the bodies are read. An AMD GPU has modes for its floats, so the intrinsics for those,
+// which mean nothing to other targets, are left to the runtime like its own.
+func Prepare(m *ir.Module) {
+	for _, f := range m.Funcs {
+		if hasPrefix(f.Name, "llvm.get.fp", "llvm.set.fp", "llvm.reset.fp", "llvm.get.rounding", "llvm.set.rounding") {
+			f.Intrinsic = 0
+		}
+	}
+}
+
 // Run needs all bodies.
 func Run(b *ir.Builder, t *target.Target) {
 	for _, g := range b.Globals {
@@ -94,8 +104,11 @@ func (p *predicates) id(b *ir.Builder, list ir.Meta) ir.Value {
 // isLeftToRuntime reports whether a function that is still called is an intrinsic that no later pass knows.
 func isLeftToRuntime(name string) bool {
 	name, ok := strings.CutPrefix(name, "llvm.")
-	return ok && !slices.ContainsFunc([]string{"experimental.constrained.", "instrprof.", "convert.", "fpbuiltin.", "va_"},
-		func(family string) bool { return strings.HasPrefix(name, family) })
+	return ok && !hasPrefix(name, "experimental.constrained.", "instrprof.", "convert.", "fpbuiltin.")
+}
+
+func hasPrefix(name string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // imported is the function that stands for an intrinsic, under the name from which the runtime restores it.
