@@ -265,6 +265,7 @@ func (f *Func) Release() (free []uint32) {
 	params := make([]Inst, 1, len(f.Params)+1)
 	for i, param := range f.Params {
 		params, f.Params[i] = append(params, f.Insts[param]), Value(i+1)
+		params[i+1].at, params[i+1].count = 0, 0
 	}
 	f.Body, f.Order, f.instAttachments, f.callSites = Body{Insts: params, names: f.names}, nil, nil, nil
 	return free

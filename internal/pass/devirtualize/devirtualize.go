@@ -172,32 +172,26 @@ func (p *pass) dispatch(callers []*ir.Func) {
 	callees := map[ir.Type][]*ir.Func{}
 	for _, f := range p.Funcs {
 		if p.numbers[f] != 0 {
-			callees[f.Type] = append(callees[f.Type], f)
+			t := f.Type
+			if p.Info(t).Variadic {
+				t = p.Signature(f) // Its extra arguments are in a buffer by now.
+			}
+			callees[t] = append(callees[t], f)
 		}
 	}
-	// A variadic call has a dispatcher for the types of all its arguments.
-	type key struct{ called, passed ir.Type }
-	keyOf := func(f *ir.Func, in *ir.Inst) key {
-		params := []ir.Type{ir.I32}
-		for _, arg := range f.Args(in)[1:] {
-			params = append(params, p.TypeIn(f, arg))
-		}
-		return key{in.Elem(), p.FuncType(in.Type, params, false)}
-	}
-	dispatchers := map[key]*ir.Func{}
+	dispatchers := map[ir.Type]*ir.Func{}
 	for _, f := range callers {
 		for _, in := range f.All {
-			if p.isIndirectCall(f, in) && dispatchers[keyOf(f, in)] == nil {
+			if p.isIndirectCall(f, in) && dispatchers[in.Elem()] == nil {
 				p.Pos = in.Pos
-				k := keyOf(f, in)
-				dispatchers[k] = p.dispatcher(len(dispatchers), k.passed, callees[k.called])
+				dispatchers[in.Elem()] = p.dispatcher(len(dispatchers), in.Elem(), callees[in.Elem()])
 			}
 		}
 		p.Rewrite(f, func(v ir.Value, in *ir.Inst) ir.Value {
 			if !p.isIndirectCall(f, in) {
 				return v
 			}
-			dispatcher, args := dispatchers[keyOf(f, in)], slices.Clone(f.Args(in))
+			dispatcher, args := dispatchers[in.Elem()], slices.Clone(f.Args(in))
 			args[0] = p.Fit(p.ToBits(args[0]), ir.I32)
 			return p.Call(dispatcher, args...)
 		})
@@ -206,7 +200,8 @@ func (p *pass) dispatch(callers []*ir.Func) {
 
 // dispatcher ends the work item for a number that it does not know.
 func (p *pass) dispatcher(serial int, t ir.Type, callees []*ir.Func) *ir.Func {
-	f := p.NewInternal("llspv.dispatch."+strconv.Itoa(serial), t)
+	params := append([]ir.Type{ir.I32}, p.Info(t).Fields...)
+	f := p.NewInternal("llspv.dispatch."+strconv.Itoa(serial), p.FuncType(p.Info(t).Elem, params, false))
 	p.Define(f, func() ir.Value {
 		unknown := f.NewBlock("")
 		operands := []ir.Value{f.Params[0], unknown.Value()}
@@ -216,7 +211,9 @@ func (p *pass) dispatcher(serial int, t ir.Type, callees []*ir.Func) *ir.Func {
 		p.Emit(ir.Inst{Op: ir.Switch, Type: ir.Void}, operands...)
 		for i, callee := range callees {
 			p.Start(operands[3+2*i].Block())
-			p.Return(p.Call(callee, f.Params[1:]...))
+			call := ir.Inst{Op: ir.Call, Type: f.Result}
+			call.SetElem(t)
+			p.Return(p.Emit(call, append([]ir.Value{callee.Value}, f.Params[1:]...)...))
 		}
 		p.Start(unknown)
 		p.Intrinsic(ir.Trap, ir.Void)
