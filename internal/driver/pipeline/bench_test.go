@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -81,6 +82,30 @@ func BenchmarkStages(b *testing.B) {
 			benchmark(b, input, Options{Workers: 1, Timings: &timings})
 			for _, p := range timings.passes {
 				b.ReportMetric(p.time.Seconds()*1e6/float64(b.N), p.pass+"-µs")
+			}
+		})
+	}
+}
+
+// BenchmarkLift is the way back, on one worker. An input that is IR is compiled first.
+func BenchmarkLift(b *testing.B) {
+	for _, input := range benchInputs(b) {
+		b.Run(input.name, func(b *testing.B) {
+			module := bytes.NewBuffer(input.data)
+			if filepath.Ext(input.name) != ".spv" {
+				compiled, err := Compile(b.Context(), input.data, &Options{})
+				if err != nil {
+					b.Fatal(err)
+				}
+				module = new(bytes.Buffer)
+				_, _ = compiled.WriteTo(module)
+			}
+			b.SetBytes(int64(module.Len()))
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := Lift(b.Context(), module.Bytes(), false, &Options{Workers: 1}); err != nil {
+					b.Fatal(err)
+				}
 			}
 		})
 	}

@@ -12,6 +12,8 @@ import (
 
 	"github.com/llspv/llspv"
 	"github.com/llspv/llspv/internal/abi"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/driver/pipeline"
 	"github.com/llspv/llspv/internal/test/testtool"
 )
 
@@ -25,7 +27,10 @@ var (
 	resultNoise    = regexp.MustCompile(`^((signext|zeroext|noundef) )+| \(ptr.*\.\.\.\)$`)
 	levelOfWrite   = regexp.MustCompile(`(OpImageWrite %\w+ %\w+ %\w+) Lod.*`)
 	extensionMacro = regexp.MustCompile(`\b(cl_(khr|ext|intel|amd|arm)_\w+|__opencl_c_\w+)`)
-	declaration    = regexp.MustCompile(`-FunctionDecl .* (\w+) '([^(]+)\(([^')]*)\)`)
+	nameInFormula  = regexp.MustCompile(`\b(std\.|[A-Z][A-Za-z])\w*`)
+	// The header has one name for a write to a read-only image, by mistake, and SPIR-V forgets which it was.
+	needsNoHeader = regexp.MustCompile(`^llvm\.|block_write\d*14ocl_image2d_ro`)
+	declaration   = regexp.MustCompile(`-FunctionDecl .* (\w+) '([^(]+)\(([^')]*)\)`)
 )
 
 // headerOptions turn on all that clang's OpenCL C header tests for.
@@ -114,6 +119,10 @@ func callerOf(number int, call string) string {
 func TestEveryFunctionOfTheHeader(t *testing.T) {
 	all, common := overloads(t)
 	var formulas []string
+	known := map[string]bool{"printf": true}
+	for _, o := range all {
+		known[callee(o.caller)] = true
+	}
 	// spirv-val takes minutes on one module with them all.
 	for some := range slices.Chunk(all, 1000) {
 		var lines []string
@@ -127,6 +136,7 @@ func TestEveryFunctionOfTheHeader(t *testing.T) {
 		input := common + strings.Join(lines, "\n")
 		checkManglings(t, input)
 		formulas = append(formulas, formulasOf(checkModule(t, input, "all"))...)
+		checkWayBack(t, input, known, some, formulas[len(formulas)-len(some):])
 		checkModule(t, input, "all", "SPV_KHR_untyped_pointers")
 	}
 	if len(formulas) != len(all) {
@@ -139,6 +149,33 @@ func checkManglings(t *testing.T, input string) {
 	for _, match := range declared.FindAllStringSubmatch(input, -1) {
 		if name, params, _ := abi.Demangle(match[1]); abi.Mangle(name, params...) != match[1] {
 			t.Errorf("%s comes back as %s", match[1], abi.Mangle(name, params...))
+		}
+	}
+}
+
+// checkWayBack wants each call to come back from SPIR-V as calls of the header's functions, and those to mean what it did.
+func checkWayBack(t *testing.T, input string, known map[string]bool, callers []overload, formulas []string) {
+	options := llspv.Options{Extensions: []string{"all"}}
+	module := compile(t, input, options)
+	var back []byte
+	for _, spelling := range []pipeline.Spelling{pipeline.OpenCL12, pipeline.OpenCL20} {
+		var err *diag.Error
+		back, err = pipeline.Lift(t.Context(), module, true, &pipeline.Options{Spelling: spelling, VerifyEach: true})
+		if err != nil {
+			t.Fatalf("in %s: %s", err.Function, err.Message)
+		}
+		for line := range strings.Lines(string(back)) {
+			if name := callee(line); strings.HasPrefix(line, "declare") && !known[name] && !needsNoHeader.MatchString(name) {
+				t.Errorf("the header does not declare %s", name)
+			}
+		}
+	}
+	for i, again := range formulasOf(string(compile(t, string(back), options, "--spirv-tools-dis"))) {
+		// Each way may add conversions, so what must stay is the instructions and enumerants, by name.
+		for _, name := range nameInFormula.FindAllString(formulas[i], -1) {
+			if again != formulas[i] && !slices.Contains(nameInFormula.FindAllString(again, -1), name) {
+				t.Errorf("%s%s was %s, and comes back as %s", callers[i].name, callers[i].params, formulas[i], again)
+			}
 		}
 	}
 }

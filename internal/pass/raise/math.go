@@ -68,7 +68,7 @@ func math(op spirv.Op) recipe {
 	}
 	switch name := op.String(); {
 	case op.IsIntegerDot():
-		return recipe{"w:II.", (*call).integerDot}
+		return recipe{"i:II.", (*call).integerDot}
 	case op.Set() != spirv.OpenCLStd || op.IsVectorDataAccess():
 		return recipe{}
 	case strings.HasPrefix(name, "s_"), strings.HasPrefix(name, "u_"):
@@ -113,15 +113,19 @@ func (c *call) dot() ir.Value {
 	if t := c.TypeOf(c.args[0]); c.hasType(t) && c.Lanes(t) <= 4 {
 		return c.overload(pure, "dot", c.result, c.each("s", c.args...)...)
 	}
-	products := c.Members(c.Binary(ir.FMul, c.args[0], c.args[1]))
-	sum := products[0]
-	for _, product := range products[1:] {
-		sum = c.Binary(ir.FAdd, sum, product)
-	}
-	return sum
+	return c.sum(ir.FAdd, c.Binary(ir.FMul, c.args[0], c.args[1]))
 }
 
-// integerDot is cl_khr_integer_dot_product, which has four bytes as a vector or packed in a word.
+func (c *call) sum(add ir.Op, vector ir.Value) ir.Value {
+	lanes := c.Members(vector)
+	total := lanes[0]
+	for _, lane := range lanes[1:] {
+		total = c.Binary(add, total, lane)
+	}
+	return total
+}
+
+// integerDot calls cl_khr_integer_dot_product for four bytes, as a vector or packed in a word. Other shapes are spelled out.
 func (c *call) integerDot() ir.Value {
 	signs := "su"
 	switch c.op {
@@ -132,18 +136,27 @@ func (c *call) integerDot() ir.Value {
 	}
 	name, operands := "dot", c.each(signs, c.args[:2]...)
 	if c.op.IsAccumulatingDot() {
-		if len(c.args) < 3 || c.TypeOf(c.args[2]) != ir.I32 {
+		if len(c.args) < 3 || c.TypeOf(c.args[2]) != c.result {
 			return 0
 		}
 		name, operands = "dot_acc_sat", append(operands, c.number(c.args[2], signs == "uu"))
 	}
-	if t := c.TypeOf(c.args[0]); t == ir.I32 {
-		name += "_4x8packed_" + signs + pick(signs == "uu", "_uint", "_int")
+	t, bytes := c.TypeOf(c.args[0]), c.Vector(4, ir.I8)
+	switch {
+	case c.result == ir.I32 && t == bytes:
+		return c.overload(pure, name, ir.I32, operands...)
+	case c.result == ir.I32 && t == ir.I32:
 		operands[0].Unsigned, operands[1].Unsigned = true, true
-	} else if t != c.Vector(4, ir.I8) {
-		return 0
+		return c.overload(pure, name+"_4x8packed_"+signs+pick(signs == "uu", "_uint", "_int"), ir.I32, operands...)
 	}
-	return c.overload(pure, name, ir.I32, operands...)
+	factor := func(i int) ir.Value {
+		return c.Resize(c.Cast(ir.Bitcast, c.args[i], pick(t == ir.I32, bytes, t)), c.result, signs[i] == 's')
+	}
+	sum := c.sum(ir.Add, c.Mul(factor(0), factor(1)))
+	if c.op.IsAccumulatingDot() {
+		return c.Intrinsic(pick(signs == "uu", ir.UAddSat, ir.SAddSat), c.result, sum, c.args[2])
+	}
+	return sum
 }
 
 // relational has the tests, for which OpenCL C gives an int, or integers as wide as a vector's lanes.

@@ -68,6 +68,7 @@ func TestCalls(t *testing.T) {
 		{raise.CL20, caller("i32", "GetNumPipePackets", "PIPE", "i32=4", "i32=4"), []string{"@__get_pipe_num_packets_ro(G* %a0, i32 4, i32 4)"}},
 		{raise.CL20, caller("i32", "EnqueueKernel", "QUEUE", "i32=1", "{i32, [9 x i64]}", "i32=0", "A*=null", "A*=null", "ptr", "A*", "i32=8", "i32=8", "i32=12"),
 			[]string{"store i64 12", "@__enqueue_kernel_varargs(ptr %a0, i32 1, ptr %", "A* %a7, i32 1, ptr %"}},
+		{raise.CL20, caller("i64", "SUDotAccSatKHR_Rlong", "i32", "i32", "i64", "i32=0"), []string{"sext <4 x i8>", "zext <4 x i8>", "@llvm.sadd.sat.i64("}},
 		// These have no name in OpenCL C, or do not fit their instruction.
 		{raise.CL20, caller("void", "ControlBarrier", "i32", "i32=2", "i32=0"), []string{"call void @__spirv_ControlBarrier(", "declare void @__spirv_"}},
 		{raise.CL20, caller("i32", "AtomicIAdd", "G*", "i32=1", "i32=0", "i64"), []string{"call i32 @__spirv_AtomicIAdd("}},
