@@ -70,17 +70,36 @@ func (s *sink) block(id uint64, contents func()) {
 	s.end(start)
 }
 
+// record is the writer's inner loop, so it keeps the sink's state in registers.
 func (s *sink) record(code uint64, ops ...uint64) {
-	s.put(idUnabbreviated, blockWidth)
-	s.putVBR(code, 6)
-	s.putVBR(uint64(len(ops)), 6)
-	for _, op := range ops {
-		if op < 32 {
-			s.put(op, 6)
-		} else {
-			s.putVBR(op, 6)
+	const mostBytes = 10 // of a number of 64 bits
+	out := grow.Room(s.out, mostBytes*(len(ops)+3))
+	at, pending, count := len(out), s.pending|idUnabbreviated<<(s.count&63), s.count+blockWidth
+	out = out[:cap(out)]
+	for i := -2; i < len(ops); i++ {
+		value := code
+		if i >= 0 {
+			value = ops[i]
+		} else if i == -1 {
+			value = uint64(len(ops))
+		}
+		for {
+			pending |= (value & 31) << (count & 63)
+			count += 6
+			if value >= 32 {
+				pending |= 1 << ((count - 1) & 63)
+			}
+			if count >= 32 {
+				binary.LittleEndian.PutUint32(out[at:], uint32(pending))
+				at, pending, count = at+4, pending>>32, count-32
+			}
+			if value < 32 {
+				break
+			}
+			value >>= 5
 		}
 	}
+	s.out, s.pending, s.count = out[:at], pending, count
 }
 
 // text writes a record of some numbers, then a byte an operand.

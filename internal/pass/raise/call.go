@@ -1,6 +1,7 @@
 package raise
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/llspv/llspv/internal/abi"
@@ -17,12 +18,21 @@ type call struct {
 	// variables are the allocas that go to the start of the function.
 	variables   []ir.Value
 	joinsImages bool
+	// recent are the last overloads called, by a hash of their names. Most calls repeat one.
+	recent [16]overload
 
 	*friendly
-	result ir.Type
-	args   []ir.Value
+	result   ir.Type
+	args     []ir.Value
+	operands []operand // backs what each gives
 	// clashes is set if the module defines a builtin itself, so that the name means something else.
 	clashes bool
+}
+
+type overload struct {
+	name   string
+	params []abi.Param
+	callee *ir.Func
 }
 
 // operand is an argument with the type that OpenCL C gives it.
@@ -68,11 +78,11 @@ func (c *call) generic(v ir.Value) ir.Value {
 
 // each gives the operands by a letter each, s or u, of which the last holds for the rest.
 func (c *call) each(signs string, values ...ir.Value) []operand {
-	operands := make([]operand, len(values))
+	start := len(c.operands)
 	for i, v := range values {
-		operands[i] = c.number(v, signs[min(i, len(signs)-1)] == 'u')
+		c.operands = append(c.operands, c.number(v, signs[min(i, len(signs)-1)] == 'u'))
 	}
-	return operands
+	return slices.Clip(c.operands[start:])
 }
 
 // What a builtin does beside giving its result. All calls of one name must agree on it.
@@ -88,14 +98,23 @@ func (c *call) overload(effects ir.AttrFlags, name string, t ir.Type, operands .
 	for _, o := range operands {
 		params, args = append(params, o.Param), append(args, o.value)
 	}
-	return c.emit(abi.Mangle(name, params...), t, args, func(f *ir.Func) {
-		f.Attrs.Flags = effects
-		for i, p := range params {
-			if p.Pointers == 0 && p.Lanes == 0 && (p.Scalar == ir.I8 || p.Scalar == ir.I16) {
-				f.ParamAttrs[i].Flags = pick(p.Unsigned, ir.ZeroExt, ir.SignExt)
+	known := &c.recent[(len(name)+int(name[len(name)-1])+int(t))%len(c.recent)]
+	if known.name != name || !slices.Equal(known.params, params) || !c.takes(known.callee, t, args) {
+		*known = overload{name, append(known.params[:0], params...), c.declare(abi.Mangle(name, params...), t, args, func(f *ir.Func) {
+			f.Attrs.Flags = effects
+			for i, p := range params {
+				if p.Pointers == 0 && p.Lanes == 0 && (p.Scalar == ir.I8 || p.Scalar == ir.I16) {
+					f.ParamAttrs[i].Flags = pick(p.Unsigned, ir.ZeroExt, ir.SignExt)
+				}
 			}
-		}
-	})
+		})}
+	}
+	return c.callOf(known.callee, t, args)
+}
+
+func (c *call) takes(callee *ir.Func, result ir.Type, args []ir.Value) bool {
+	return callee.Result == c.pointers.typ(result) &&
+		slices.EqualFunc(c.Info(callee.Type).Fields, args, func(t ir.Type, arg ir.Value) bool { return t == c.pointers.typ(c.TypeOf(arg)) })
 }
 
 // plain calls a function that is not overloaded.
@@ -104,11 +123,15 @@ func (c *call) plain(effects ir.AttrFlags, name string, t ir.Type, args ...ir.Va
 }
 
 func (c *call) emit(name string, t ir.Type, args []ir.Value, describe func(*ir.Func)) ir.Value {
+	return c.callOf(c.declare(name, t, args, describe), t, args)
+}
+
+func (c *call) declare(name string, t ir.Type, args []ir.Value, describe func(*ir.Func)) *ir.Func {
 	types := make([]ir.Type, 0, 8)
 	for _, arg := range args {
 		types = append(types, c.pointers.typ(c.TypeOf(arg)))
 	}
-	return c.callOf(c.Declare(name, c.FuncType(c.pointers.typ(t), types, false), describe), t, args)
+	return c.Declare(name, c.FuncType(c.pointers.typ(t), types, false), describe)
 }
 
 // callOf keeps the type t, which may be a handle until the whole function is raised.

@@ -139,12 +139,17 @@ func (p *pointers) constant(v ir.Value) ir.Value {
 
 // inHeads converts all but the functions' instructions and parameters. A named struct stays the same type,
 // and keeps its traits, so that its constants are still known to need converting.
-func (p *pointers) inHeads() {
+// It reports whether the module has any handle.
+func (p *pointers) inHeads() (found bool) {
 	x := p.x
 	for _, info := range x.Types {
+		found = found || info.Kind == ir.KindTarget
 		if info.IsIdentified() && info.Traits&ir.HasHandle != 0 {
 			info.Fields = p.each(info.Fields)
 		}
+	}
+	if !found {
+		return false
 	}
 	for _, g := range x.Globals {
 		g.Type, g.Init = p.typ(g.Type), p.constant(g.Init)
@@ -153,6 +158,7 @@ func (p *pointers) inHeads() {
 		f.Type, f.Result = p.typ(f.Type), p.typ(f.Result)
 		p.inAttrs(f.ParamAttrs)
 	}
+	return true
 }
 
 func (p *pointers) inAttrs(attrs []ir.Attrs) {

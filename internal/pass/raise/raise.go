@@ -58,13 +58,15 @@ func Run(crew []*ir.Builder, env Env) {
 			friendlies[i].parse(f.Name)
 		}
 	}
-	calls[0].pointers.inHeads()
+	hasHandles := calls[0].pointers.inHeads()
 	work.Each(len(crew), len(funcs), func(worker, i int) {
 		m.Poll()
 		if funcs[i].Defined {
 			calls[worker].body(funcs[i])
 		}
-		calls[worker].pointers.inBody(funcs[i])
+		if hasHandles {
+			calls[worker].pointers.inBody(funcs[i])
+		}
 	})
 	m.SetFuncs(slices.DeleteFunc(funcs, func(f *ir.Func) bool {
 		return f.OnlyCalled && friendlies[f.Index].build != nil && !friendlies[f.Index].needed.Load()
@@ -135,11 +137,14 @@ func (c *call) body(f *ir.Func) {
 }
 
 func (c *call) instruction(v ir.Value, in *ir.Inst) ir.Value {
-	c.result, c.clashes = in.Type, false
+	if in.Op != ir.Call && !c.convertsVector(in) {
+		return v
+	}
+	c.result, c.clashes, c.operands = in.Type, false, c.operands[:0]
 	first := ir.Value(len(c.F.Insts))
 	var raised ir.Value
 	switch c.friendly = c.friendlyOf(in); {
-	case c.convertsVector(in):
+	case in.Op != ir.Call:
 		raised = c.vectorCast(in)
 	case c.friendly == nil:
 		return v
