@@ -127,6 +127,11 @@ func (f *Func) NewInst(in *Inst, args []Value) Value {
 	return Value(len(f.Insts) - 1)
 }
 
+// Reserve makes room for so many instructions and operands, where a reader can tell.
+func (f *Func) Reserve(insts, operands int) {
+	f.Insts, f.lists, f.pool = grow.Room(f.Insts, insts), grow.Room(f.lists, insts), grow.Room(f.pool, operands)
+}
+
 // NewBlock makes a block that is not in Order yet.
 func (f *Func) NewBlock(name string) Block {
 	f.Blocks = grow.Append(f.Blocks, BlockInfo{Name: name})

@@ -35,8 +35,14 @@ type Decoded struct {
 	numbers []Number // by id
 	offsets []uint32 // by Number
 	sets    map[ID]Set
-	// common has the grammar's entries for the low opcodes that occur.
-	common [512]*Instruction
+	// common has the low opcodes that occur.
+	common [512]shape
+}
+
+// shape is the grammar's entry for a core instruction, and which word is its result, or zero.
+type shape struct {
+	*Instruction
+	resultAt uint32
 }
 
 // Number counts the definitions in order from 1, so that side tables are dense whatever the ids. Zero is none.
@@ -126,7 +132,7 @@ func (d *Decoded) cut() {
 			diag.Fail(d.Pos(at), "an instruction has a length of %d words, and %d are left", count, end-at)
 		}
 		next = at + count
-		if resultAt := resultIndex(d.learn(op, at)); resultAt >= count {
+		if resultAt := d.learn(op, at).resultAt; resultAt >= count {
 			diag.Fail(d.Pos(at), "%v lacks its result", op)
 		} else if resultAt > 0 {
 			d.define(at, at+resultAt)
@@ -161,36 +167,47 @@ func (d *Decoded) cut() {
 	d.Between = append(d.Between, Span{outside, end})
 }
 
-// learn is the grammar's entry for an opcode that is met while the module is cut.
-func (d *Decoded) learn(op Op, at uint32) *Instruction {
-	info := d.Info(op)
-	if info == nil {
+// learn is the shape of an opcode that is met while the module is cut.
+func (d *Decoded) learn(op Op, at uint32) shape {
+	if int(op) < len(d.common) && d.common[op].Instruction != nil {
+		return d.common[op]
+	}
+	if op.Info() == nil {
 		diag.Refuse(d.Pos(at), "%v is no instruction that llspv knows", op)
 	}
+	learned := shapeOf(op)
 	if int(op) < len(d.common) {
-		d.common[op] = info
+		d.common[op] = learned
 	}
-	return info
+	return learned
 }
 
 // Info is op.Info, and faster.
 func (d *Decoded) Info(op Op) *Instruction {
-	if int(op) < len(d.common) && d.common[op] != nil {
-		return d.common[op]
+	if int(op) < len(d.common) && d.common[op].Instruction != nil {
+		return d.common[op].Instruction
 	}
 	return op.Info()
 }
 
-// resultIndex is which word of a core instruction is its result, or zero.
-func resultIndex(info *Instruction) uint32 {
-	switch {
-	case len(info.Operands) == 0:
-	case info.Operands[0].Kind == KindIdResultType:
-		return 2
-	case info.Operands[0].Kind == KindIdResult:
-		return 1
+// shapeAt is the shape of the instruction that starts at an offset.
+func (d *Decoded) shapeAt(at uint32) shape {
+	op := d.words[at] & 0xFFFF
+	if op < Word(len(d.common)) {
+		return d.common[op]
 	}
-	return 0
+	return shapeOf(Op(op))
+}
+
+func shapeOf(op Op) shape {
+	switch info := op.Info(); {
+	case len(info.Operands) > 0 && info.Operands[0].Kind == KindIdResultType:
+		return shape{info, 2}
+	case len(info.Operands) > 0 && info.Operands[0].Kind == KindIdResult:
+		return shape{info, 1}
+	default:
+		return shape{info, 0}
+	}
 }
 
 func (d *Decoded) define(instruction, at uint32) {
@@ -235,7 +252,7 @@ func (d *Decoded) NumberOf(id ID) Number {
 // TypeOf is the type of what an id is defined as, or zero if that has none.
 func (d *Decoded) TypeOf(id ID) ID {
 	at := d.offsets[d.NumberOf(id)]
-	if at == 0 || resultIndex(d.Info(Op(d.words[at]&0xFFFF))) != 2 {
+	if at == 0 || d.shapeAt(at).resultAt != 2 {
 		return 0
 	}
 	return d.words[at+1]
@@ -243,6 +260,15 @@ func (d *Decoded) TypeOf(id ID) ID {
 
 // Def is the instruction that defines an id, or else an OpNop. Its operands may not have been checked yet.
 func (d *Decoded) Def(id ID) Inst { return d.At(d.offsets[d.NumberOf(id)]) }
+
+// Declaration is the opcode and the operands of a type, faster than Def gives them. For another id the operands start with its own.
+func (d *Decoded) Declaration(id ID) (Op, []Word) {
+	at := d.offsets[d.NumberOf(id)]
+	if at == 0 {
+		return OpNop, nil
+	}
+	return Op(d.words[at] & 0xFFFF), d.words[at+2 : at+uint32(d.words[at]>>16)]
+}
 
 // At is the instruction that starts at an offset, or an OpNop for zero and at the module's end. Its operands may not have been checked yet.
 func (d *Decoded) At(offset uint32) (in Inst) {
@@ -252,12 +278,12 @@ func (d *Decoded) At(offset uint32) (in Inst) {
 	return in
 }
 
-// split fills in an instruction, and returns the core grammar's entry for it.
-func (d *Decoded) split(at uint32, in *Inst) *Instruction {
+// split fills in an instruction, and returns its shape.
+func (d *Decoded) split(at uint32, in *Inst) shape {
 	first := d.words[at]
 	in.Op, in.Span, in.Type, in.Result = Op(first&0xFFFF), Span{at, at + uint32(first>>16)}, 0, 0
-	info := d.Info(in.Op)
-	resultAt := resultIndex(info)
+	info := d.shapeAt(at)
+	resultAt := info.resultAt
 	if resultAt > 0 {
 		in.Result = d.words[at+resultAt]
 	}

@@ -6,8 +6,9 @@ import (
 
 // check compares an instruction's operands with the grammar: their count, that ids are defined and enumerants known, and
 // that strings end. It leaves to the caller the numbers whose width depends on a type.
-func (d *Decoded) check(info *Instruction, in *Inst) {
-	if resultIndex(info) == 2 && d.NumberOf(in.Type) == 0 {
+func (d *Decoded) check(s shape, in *Inst) {
+	info := s.Instruction
+	if s.resultAt == 2 && d.NumberOf(in.Type) == 0 {
 		d.undefined(in.Start + 1)
 	}
 	at := in.End - uint32(len(in.Args))
@@ -45,6 +46,17 @@ func (d *Decoded) checkOperands(info *Instruction, at, end uint32) {
 	for ; at < end && len(operands) > 0 && operands[0] == (Operand{KindIdRef, One}); at, operands = at+1, operands[1:] {
 		if d.NumberOf(d.words[at]) == 0 {
 			d.undefined(at)
+		}
+	}
+	switch {
+	case at == end && len(operands) == 0:
+		return
+	case len(operands) != 1:
+	case operands[0] == Operand{KindMemoryAccess, Optional} && at+2 == end && d.words[at] == AccessAligned:
+		return
+	case operands[0] == Operand{KindIdRef, Many}:
+		for at < end && d.NumberOf(d.words[at]) != 0 {
+			at++
 		}
 	}
 	cursor := Walk(operands)

@@ -40,6 +40,8 @@ func (r *reader) readBody(f *ir.Func, from *source) {
 		r.Close()
 		return
 	}
+	// Most instructions take four words or more, of which half are operands.
+	f.Reserve(int(from.End-from.Start)/4, int(from.End-from.Start)/2)
 	r.span, r.locals = from.Function, ir.Zeroed(r.locals, int(from.Last-from.First)+1)
 	r.awaited, r.standIns, r.computed, r.copies, r.partialLifetimes = r.awaited[:0], nil, nil, r.copies[:0], false
 	r.control.reset()

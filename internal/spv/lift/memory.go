@@ -129,8 +129,8 @@ func (r *reader) accessChain() ir.Value {
 
 // scalarID is the type of a vector's lanes, and any other type itself.
 func (r *reader) scalarID(t spirv.ID) spirv.ID {
-	if def := r.code.Def(t); def.Op == spirv.OpTypeVector && len(def.Args) > 0 {
-		return def.Args[0]
+	if op, args := r.code.Declaration(t); op == spirv.OpTypeVector && len(args) > 0 {
+		return args[0]
 	}
 	return t
 }

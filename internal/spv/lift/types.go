@@ -35,10 +35,10 @@ func (r *reader) valueType(id spirv.ID) ir.Type {
 
 // pointeeID is what a pointer type points to, or zero if it is untyped.
 func (r *reader) pointeeID(pointer spirv.ID) spirv.ID {
-	switch def := r.code.Def(pointer); {
-	case def.Op == spirv.OpTypePointer && len(def.Args) == 2:
-		return def.Args[1]
-	case def.Op != spirv.OpTypeUntypedPointerKHR:
+	switch op, args := r.code.Declaration(pointer); {
+	case op == spirv.OpTypePointer && len(args) == 2:
+		return args[1]
+	case op != spirv.OpTypeUntypedPointerKHR:
 		r.fail("%v needs a pointer", r.in.Op)
 	}
 	return 0
