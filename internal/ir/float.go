@@ -15,6 +15,8 @@ func (f Format) Sign() uint64     { return 1 << (f.Exponent + f.Fraction) }
 func (f Format) Infinity() uint64 { return (1<<f.Exponent - 1) << f.Fraction }
 func (f Format) QuietBit() uint64 { return 1 << (f.Fraction - 1) }
 
+func (f Format) LeastNormal() float64 { return math.Ldexp(1, 1-f.Bias()) }
+
 // Encode rounds value to the nearest, ties to even, and tells whether nothing was lost.
 // A NaN keeps the top of its payload, and stays signalling if it was.
 func (f Format) Encode(value float64) (bits uint64, exact bool) {

@@ -15,6 +15,11 @@ func (op Op) ComparesFloats() bool {
 	return op.in(OpOrdered, OpUnordered) || op.in(OpFOrdEqual, OpFUnordGreaterThanEqual)
 }
 
+// IsKernelArithmetic reports whether op is a test or a conversion that a shader must spell out.
+func (op Op) IsKernelArithmetic() bool {
+	return op.in(OpIsFinite, OpUnordered) || op.in(OpSatConvertSToU, OpSatConvertUToS)
+}
+
 // TakesCooperativeMatrices reports whether op works on each element of one.
 func (op Op) TakesCooperativeMatrices() bool { return op.ConvertsNumber() || op.in(OpBitcast, OpFDiv) }
 
@@ -89,6 +94,7 @@ func (op Op) dense() Op {
 
 // The families of OpenCL.std. IsMath leaves out the half_ and native_ functions.
 func (op Op) IsMath() bool             { return op.in(CLAcos, CLTrunc) }
+func (op Op) IsApproximation() bool    { return op.in(CLHalfCos, CLNativeTan) }
 func (op Op) IsFloatFunction() bool    { return op.in(CLAcos, CLFastNormalize) }
 func (op Op) MeasuresVectors() bool    { return op.in(CLDistance, CLFastNormalize) }
 func (op Op) Multiplies24Bits() bool   { return op.in(CLSMad24, CLUMul24) }

@@ -47,10 +47,11 @@ var passes = [...]pass{
 	// A shader's pointers and handles are in registers, as far as that can be done.
 
 	// Each of these may write what a later one removes.
-	{name: "floats", when: isVulkan, body: func(_ *compilation, w *worker, f *ir.Func) { w.legalizer.StrictFloats(f) }},
 	{name: "freeze", legalize: &legalize.Freezes},
 	{name: "orders", legalize: &legalize.Orders},
 	{name: "builtins", legalize: &legalize.Calls},
+	{name: "math", when: isVulkan, legalize: &legalize.VulkanMath},
+	{name: "floats", when: isVulkan, body: func(_ *compilation, w *worker, f *ir.Func) { w.legalizer.StrictFloats(f) }},
 	{name: "intrinsics", legalize: &legalize.Intrinsics},
 	{name: "atomics", legalize: &legalize.Atomics},
 	{name: "allocas", legalize: &legalize.Allocas},
@@ -60,6 +61,7 @@ var passes = [...]pass{
 	{name: "wide", legalize: &legalize.Wide},
 	{name: "integers", legalize: &legalize.Integers},
 	{name: "forms", legalize: &legalize.Forms},
+	{name: "mathlib", when: isVulkan, module: linkMath},
 	// Every type and operation is one that the target has.
 
 	{name: "scopes", when: writesDebug200, body: flattenScopes},

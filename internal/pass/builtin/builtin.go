@@ -183,9 +183,12 @@ func (c *call) mangledPointee(i int) ir.Type {
 	return c.Params[i].Scalar
 }
 
+// holdsData reports whether OpenCL's functions can point into an address space.
+func (c *call) holdsData(space uint32) bool { return space <= target.HostOnly || c.T.IsVulkan() }
+
 // written is argument i, a pointer that is written through, as a pointer to t.
 func (c *call) written(i int, t ir.Type) ir.Value {
-	if space := c.Space(c.argType(i)); space == target.Constant || space > target.HostOnly {
+	if space := c.Space(c.argType(i)); !target.IsWritable(space) || !c.holdsData(space) {
 		diag.Fail(c.Pos, "%s cannot write to address space %d", c.Name, space)
 	}
 	return c.View(c.withoutUSM(c.args[i]), t)

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/abi"
-	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -55,9 +54,6 @@ func (l Lowerer) convert(x ir.Value, to ir.Type, fromSigned, toSigned, saturate 
 
 // Converted is a conversion with its decorations.
 func (l Lowerer) Converted(op spirv.Op, x ir.Value, to ir.Type, saturate bool, rounding ir.Rounding) ir.Value {
-	if l.T.IsVulkan() && rounding != 0 {
-		diag.Refuse(l.Pos, "a conversion with a rounding mode has no form in a shader")
-	}
 	return l.Lanewise(to, []ir.Value{x}, func(to ir.Type, args []ir.Value) ir.Value {
 		x := args[0]
 		// A NaN must give zero, and Intel's runtime makes it all ones.

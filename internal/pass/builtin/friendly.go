@@ -180,6 +180,8 @@ func (c *call) asIR(op spirv.Op) (ir.Value, bool) {
 		return c.Compare(ir.NE, c.args[0], c.args[1]), c.Kind(c.argType(0)) == ir.KindPointer
 	case op == spirv.OpSelect && (fits("T:iTT") || fits("T:JTT")):
 		return c.Select(c.asBool(c.args[0]), c.args[1], c.args[2]), true
+	case op == spirv.OpBitCount && c.T.IsVulkan() && fits("I:I"):
+		return c.Intrinsic(ir.Ctpop, c.result, c.args...), true
 	case op == spirv.OpBitReverse && fits("I:I"):
 		return c.Intrinsic(ir.BitReverse, c.result, c.args...), true
 	case op == spirv.OpBitFieldInsert && fits("I:IIii"):

@@ -15,7 +15,7 @@ func math(name string) recipe {
 	case "dot":
 		return recipe{"?:NN", (*call).dotBuiltin}
 	case "popcount":
-		return recipe{"I:I", func(c *call) ir.Value { return c.Pure(spirv.OpBitCount, c.result, c.args...) }}
+		return recipe{"I:I", func(c *call) ir.Value { return c.Intrinsic(ir.Ctpop, c.result, c.args...) }}
 	case "printf", "vloadn", "vstoren":
 		return recipe{}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
-	"github.com/llspv/llspv/internal/target"
 )
 
 // vectorData is vloadn, vstoren, and their forms for halves.
@@ -40,7 +39,7 @@ func (c *call) vectorElement(t ir.Type, half bool) ir.Type {
 
 func (c *call) vload(half, aligned bool) ir.Value {
 	elem, lanes := c.vectorElement(c.result, half), c.Lanes(c.result)
-	if elem == 0 || c.Space(c.argType(1)) > target.HostOnly {
+	if elem == 0 || !c.holdsData(c.Space(c.argType(1))) {
 		return 0
 	}
 	offset, pointer := c.Fit(c.args[0], c.SizeType()), c.View(c.withoutUSM(c.args[1]), elem)

@@ -37,8 +37,6 @@ func (l *Legalizer) floatIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value) 
 		return l.fusedBFloat(t, args)
 	case scalar == ir.BFloat:
 		return l.inFloat(id, t, args)
-	case scalar == ir.Double && l.T.IsVulkan() && id.IsTranscendental():
-		diag.Refuse(l.Pos, "llvm.%v on double has no form in a shader", id)
 	}
 	if id == ir.FMA && l.T.Has(spirv.CapFMAKHR) {
 		return l.Apply(spirv.OpFmaKHR, t, args...)

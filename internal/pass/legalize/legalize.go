@@ -27,6 +27,7 @@ var (
 	Orders     = Pass{inOrders, (*Legalizer).orders}
 	Freezes    = Pass{inFreeze, (*Legalizer).freezes}
 	Calls      = Pass{inCalls, (*Legalizer).calls}
+	VulkanMath = Pass{inMath, (*Legalizer).vulkanMath}
 	Intrinsics = Pass{inIntrinsics, (*Legalizer).intrinsics}
 	Atomics    = Pass{inAtomics, (*Legalizer).atomics}
 	Allocas    = Pass{inAllocas, (*Legalizer).allocas}
@@ -48,6 +49,7 @@ const (
 	inOrders
 	inFreeze
 	inCalls
+	inMath
 	inIntrinsics
 	inAtomics
 	inAllocas
@@ -192,6 +194,9 @@ func (l *Legalizer) survey(f *ir.Func, in *ir.Inst, args []ir.Value) troubles {
 		if l.needsOtherForm(f, in, args) {
 			found |= inForms
 		}
+	}
+	if l.T.IsVulkan() && mayNeedMath(in) {
+		found |= inMath
 	}
 	if in.Order != ir.NotAtomic {
 		found |= inAtomics | inOrders

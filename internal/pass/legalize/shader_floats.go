@@ -11,7 +11,7 @@ import (
 // Vulkan lets a driver treat all floats as if they had every fast-math flag. Execution modes and NoContraction
 // take that back for additions, multiplications, conversions and moves, but not for comparisons, divisions and
 // functions, and several of those are inexact or undefined where LLVM's are not. So the operations that lack the
-// flags are built here from the ones that can be trusted.
+// flags are built here from the ones that can be trusted, unless the pass math has given them to the library.
 
 const (
 	// ordinary are the flags of an operation that meets no NaN and no infinity, and ignores the sign of zero.
@@ -133,9 +133,9 @@ func (s strict) operation(in *ir.Inst, args []ir.Value) ir.Value {
 		// A driver may go by way of float, and round twice.
 		s.needFloat()
 		return s.Cast(ir.FPTrunc, s.stickyFloat(ir.FPTrunc, args[0]), in.Type)
-	case in.Op != ir.FRem && in.Op != ir.FDiv && in.Op != ir.CallIntrinsic, in.Is(ir.FMA) && from == ir.BFloat:
+	case in.Op != ir.FDiv && in.Op != ir.CallIntrinsic, in.Is(ir.FMA) && from == ir.BFloat:
 		return 0
-	case from == ir.BFloat && s.TypeOf(args[0]) == in.Type, from == ir.Half && in.Op == ir.FRem:
+	case from == ir.BFloat && s.TypeOf(args[0]) == in.Type:
 		s.needFloat()
 		for i, arg := range args {
 			if s.TypeOf(arg) == in.Type {
@@ -148,8 +148,6 @@ func (s strict) operation(in *ir.Inst, args []ir.Value) ir.Value {
 			return s.Fit(result, in.Type)
 		}
 		return 0
-	case in.Op == ir.FRem:
-		return s.EachLane(in.Type, args, func(_ ir.Type, args []ir.Value) ir.Value { return s.remainder(args[0], args[1]) })
 	case in.Op == ir.FDiv && s.distrusts:
 		return s.quotient(args[0], args[1])
 	case in.Op == ir.FDiv || from == ir.BFloat:
@@ -167,13 +165,9 @@ func (s strict) needFloat() {
 func (s strict) function(id ir.Intrinsic, t ir.Type, args []ir.Value) ir.Value {
 	x := args[0]
 	switch {
-	case id == ir.FMA && !s.T.Has(spirv.CapFMAKHR):
-		return s.EachLane(t, args, func(_ ir.Type, args []ir.Value) ir.Value { return s.fused(args[0], args[1], args[2]) })
-	case id == ir.Ldexp:
-		return s.scaledBy(x, s.exponent(args[1], t))
 	case id == ir.Pow:
 		return s.power(x, args[1])
-	case id == ir.PowI && s.Scalar(t) != ir.Double:
+	case id == ir.PowI:
 		n := s.exponent(args[1], t)
 		size := s.power(s.magnitude(x), s.Cast(ir.SIToFP, n, t))
 		return s.Select(s.And(s.Fit(n, ir.I1), s.classify(x).negative()), s.FNeg(size), size)
@@ -185,8 +179,7 @@ func (s strict) function(id ir.Intrinsic, t ir.Type, args []ir.Value) ir.Value {
 		return s.angle(x, args[1])
 	case id == ir.SinCos:
 		return s.Join(t, s.function(ir.Sin, s.TypeOf(x), args), s.function(ir.Cos, s.TypeOf(x), args))
-	case id == ir.Frexp:
-		return s.inPairs(t, x, s.takenApart)
+
 	case (id == ir.MinNum || id == ir.MaxNum) && s.distrusts:
 		keepsFirst := ir.OLT
 		if id == ir.MaxNum {

@@ -110,7 +110,7 @@ func (c *Checker) literal(i int) uint32 {
 // walk checks each argument by the kind that the grammar gives it, and their number.
 func (c *Checker) walk(needs needs) {
 	info := c.op.Info()
-	c.require(c.t.Suits(&info.Needs), "a capability that this environment does not have")
+	c.require(c.t.Suits(&info.Needs) || c.op.IsKernelArithmetic(), "a capability that this environment does not have")
 	cursor, next, parameters := spirv.Walk(operandsOf(info)), 1, 0
 	for i := 0; i < len(c.args) && c.broken == ""; i++ {
 		kind, isParameter := cursor.Next(), parameters > 0

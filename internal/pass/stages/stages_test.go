@@ -106,7 +106,7 @@ func TestVulkanRules(t *testing.T) {
 		{calling("pixel", "void @__spirv_ControlBarrier(i32, i32, i32)", "void @__spirv_ControlBarrier(i32 3, i32 2, i32 0)"), "has no form in a pixel shader"},
 		{shader("vertex", "", `  fence syncscope("workgroup") acquire`), "has no form in a vertex shader"},
 		{calling("compute", "i32 @__spirv_SubgroupShuffleINTEL(i32, i32)", "i32 @__spirv_SubgroupShuffleINTEL(i32 0, i32 0)"), "a capability that this environment does not have"},
-		{calling("compute", "float @__spirv_ConvertSToF_rtz(i32)", "float @__spirv_ConvertSToF_rtz(i32 1)"), "a rounding mode has no form in a shader"},
+		{calling("compute", "bfloat @__spirv_ConvertSToF_rtz(i32)", "bfloat @__spirv_ConvertSToF_rtz(i32 1)"), "a rounding mode has no form in a shader"},
 	} {
 		module, err := llspv.Compile(t.Context(), []byte(c.input), llspv.Options{Triple: "spirv1.6-unknown-vulkan1.3", Extensions: []string{"all"}})
 		switch {

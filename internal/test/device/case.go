@@ -28,8 +28,41 @@ type Case struct {
 	from, to   string // the types $A and $R
 	operands   operands
 	collective bool
-	// fault describes a wrong result for the operands at an index, and is empty for a right one.
-	fault func(index int, result uint64) string
+	// want is the result for the operands at an index, and decode takes the bits of an operand and of a result.
+	want   func(index int) (bits uint64, defined bool)
+	decode [2]func(bits uint64) float64
+	// ulps is the error that a float may have.
+	ulps uint64
+}
+
+// Within allows a float result to be so many numbers away, unless it is special.
+func (c Case) Within(ulps uint64) Case {
+	c.ulps = ulps
+	return c
+}
+
+// Where leaves the result undefined for other operands.
+func (c Case) Where(counts func(a, b float64) bool) Case {
+	want, operand := c.want, c.decode[0]
+	c.want = func(i int) (uint64, bool) {
+		if !counts(operand(c.operands[i][0]), operand(c.operands[i][1])) {
+			return 0, false
+		}
+		return want(i)
+	}
+	return c
+}
+
+// fault describes a wrong result for the operands at an index, and is empty for a right one.
+func (c Case) fault(index int, result uint64) string {
+	bits, defined := c.want(index)
+	got, right := c.decode[1](result), c.decode[1](bits)
+	isNear := max(result, bits)-min(result, bits) <= c.ulps && right != 0 && !math.IsInf(right, 0)
+	if !defined || result == bits || isNear || math.IsNaN(got) && math.IsNaN(right) {
+		return ""
+	}
+	a, b := c.operands[index][0], c.operands[index][1]
+	return fmt.Sprintf("%v (%#x) for %%a = %v (%#x) and %%b = %v (%#x), want %v (%#x)", got, result, c.decode[0](a), a, c.decode[0](b), b, right, bits)
 }
 
 // Binary tries all pairs of a type's edge values. Where want returns false, the result is not defined.
@@ -64,15 +97,13 @@ func Collective[A, R Number](code string, want func(group []A, own int) R) Case 
 func newCase[A, R Number](code string, all operands, want func(index int) (R, bool)) Case {
 	from, to := TypeName[A](), TypeName[R]()
 	return Case{code: strings.NewReplacer("$A", from, "$R", to).Replace(code), from: from, to: to, operands: all,
-		fault: func(i int, result uint64) string {
-			got := FromBits[R](result)
+		want: func(i int) (uint64, bool) {
 			right, defined := want(i)
-			if !defined || Bits(got) == Bits(right) || math.IsNaN(float64(got)) && math.IsNaN(float64(right)) {
-				return ""
-			}
-			return fmt.Sprintf("%v for %%a = %v and %%b = %v, want %v", got, FromBits[A](all[i][0]), FromBits[A](all[i][1]), right)
-		}}
+			return Bits(right), defined
+		}, decode: [...]func(uint64) float64{asFloat[A], asFloat[R]}}
 }
+
+func asFloat[T Number](bits uint64) float64 { return float64(FromBits[T](bits)) }
 
 // Width is the number of bits in a T.
 func Width[T Number]() int { return reflect.TypeFor[T]().Bits() }
