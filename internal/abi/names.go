@@ -43,6 +43,9 @@ const (
 	// SizedArrayType is an array whose length is a specialization constant. It has the element and the constant's type,
 	// then the constant's id and default.
 	SizedArrayType = "spirv.SizedArray"
+	// LaunchArrayType is an array that the host sizes. It has the element; its integers are a divisor, a factor, and the
+	// ids of specialization constants. The length is the product of the factor and those, divided and rounded up.
+	LaunchArrayType = "spirv.LaunchArray"
 	// StructType has its members as type parameters. Its integers are its flags, then the members' offsets.
 	StructType = "spirv.OffsetStruct"
 	// ArrayType has its element as a type parameter. Its integers are the length and the stride, or zero for none.
@@ -53,6 +56,7 @@ const (
 const (
 	Block = 1 << iota
 	NonWritable
+	Coherent
 )
 
 // The kinds of attachments.
@@ -63,6 +67,9 @@ const (
 	BranchHint           = ir.BranchHintKind
 	// Unfused is attached to a kernel that has contraction off. A list of execution modes would change the default for the others.
 	Unfused = "spirv.ContractionOff"
+	// LaunchSize is attached to a local variable without a size. It lists a factor and specialization constants' ids,
+	// whose product is the number of bytes.
+	LaunchSize = "spirv.LaunchSize"
 	// Capabilities is attached to a variable or a function, and lists those that its uses need.
 	Capabilities = "spirv.Capabilities"
 )

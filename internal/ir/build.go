@@ -210,6 +210,20 @@ func (b *Builder) Offset(pointer Value, bytes uint64) Value {
 	return b.Index(I8, pointer, b.Int(b.SizeType(), int64(bytes)))
 }
 
+// ByteOffset is what a GEP over t adds to its pointer.
+func (b *Builder) ByteOffset(t Type, indices []Value) Value {
+	size := b.SizeType()
+	offset := b.Zero(size)
+	b.Steps(t, indices, func(index Value, bytes uint64) {
+		if index == 0 {
+			offset = b.With(Add, offset, int64(bytes))
+		} else {
+			offset = b.Add(offset, b.With(Mul, b.Resize(index, size, true), int64(bytes)))
+		}
+	})
+	return offset
+}
+
 // Access is how a load or a store touches memory.
 type Access struct {
 	Align    Align

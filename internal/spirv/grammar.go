@@ -46,6 +46,7 @@ const (
 	debugBreakSet
 	// ShaderDebugInfo200 has no grammar. It keeps the numbers of ShaderDebugInfo, and adds instructions and operands.
 	ShaderDebugInfo200
+	ClspvReflection
 )
 
 // Each of these sets has one instruction.
@@ -56,7 +57,7 @@ const (
 
 var setNames = [...]string{"", "OpenCL.std", "GLSL.std.450", "NonSemantic.Shader.DebugInfo.100",
 	"OpenCL.DebugInfo.100", "NonSemantic.AuxData", "NonSemantic.DebugPrintf", "NonSemantic.DebugBreak",
-	"NonSemantic.Shader.DebugInfo.200"}
+	"NonSemantic.Shader.DebugInfo.200", "NonSemantic.ClspvReflection.5"}
 
 // IsNonSemantic reports whether a driver may ignore the set's instructions.
 func (s Set) IsNonSemantic() bool { return strings.HasPrefix(setNames[s], "NonSemantic.") }

@@ -28,6 +28,8 @@ type Options struct {
 	UnknownIntrinsics []string
 	// IntegerPointerCompares keeps OpPtrEqual out of the module.
 	IntegerPointerCompares bool
+	// BindBuffers gives the buffers of a kernel on Vulkan descriptors in the place of addresses.
+	BindBuffers bool
 
 	Debug DebugInfo
 	// KernelArgStrings keeps the kernels' argument types as strings, and AuxData their attributes and metadata.
@@ -101,6 +103,8 @@ type Target struct {
 	Bits uint32
 	// Library is a shader module whose functions are there to be linked.
 	Library bool
+	// DeviceAddresses is whether the global and constant pointers of kernels on Vulkan are numbers that the host gives.
+	DeviceAddresses bool
 	// HasEntries is whether a shader module has entry points.
 	HasEntries bool
 	// VulkanModel is the Vulkan memory model, which only the module's metadata can ask for.
@@ -213,10 +217,13 @@ func (t *Target) parseSystem(m *ir.Module, parts []string, version *spirv.Versio
 		t.Environment, t.Addressing, t.Language = spirv.Vulkan, Logical, HLSL
 	}
 	t.Library, t.HasEntries = t.IsVulkan() && (t.Library || entries == 0), entries > 0
+	if vulkan && entries == 0 && slices.ContainsFunc(m.Funcs, (*ir.Func).IsEntry) {
+		t.takeKernels(m)
+	}
 }
 
 func (t *Target) setVersion(named spirv.Version) {
-	const usual = 4
+	const usual, withAddresses = 4, 5
 	if ceiling, ok := ParseVersion(t.MaxVersion); ok {
 		t.Ceiling = min(t.Ceiling, ceiling)
 	}
@@ -224,6 +231,8 @@ func (t *Target) setVersion(named spirv.Version) {
 	case named != spirv.Never:
 		t.Ceiling = min(t.Ceiling, named)
 		t.Version = t.Ceiling
+	case t.KernelsOnVulkan():
+		t.Version = min(t.Ceiling, withAddresses)
 	case !t.LowestVersion:
 		t.Version = min(t.Ceiling, usual)
 	}
@@ -327,6 +336,8 @@ const Text = 15
 func (t *Target) Storage(space uint32) (spirv.StorageClass, bool) {
 	switch {
 	case space == Static && t.IsOpenCL() && t.Has(spirv.CapVectorComputeINTEL):
+	case t.DeviceAddresses && space == Global:
+		return spirv.StoragePhysicalStorageBuffer, true
 	case t.ConstantsAreGlobal && space == Text:
 		space = Constant
 	case t.ConstantsAreGlobal && space == Constant:

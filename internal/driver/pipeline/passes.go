@@ -41,10 +41,13 @@ var passes = [...]pass{
 	{name: "entries", when: waitsForBodies, module: legalizeEntries},
 	{name: "globals", when: waitsForBodies, module: legalizeGlobals},
 
-	{name: "inline", when: isLogical, module: func(c *compilation, w *worker) { inline.Module(w.Builder, c.t.Library) }},
+	// A kernel's interface depends on the builtins that it uses.
+	{name: "builtins", when: hasKernelsOnVulkan, legalize: &legalize.Calls},
+	{name: "inline", when: isLogical, module: func(c *compilation, w *worker) { inline.Module(w.Builder, c.t) }},
 	{name: "localize", when: isLogical, module: func(c *compilation, w *worker) { logical.Localize(w.Builder, c.t) }},
 	{name: "promote", when: isLogical, body: func(_ *compilation, w *worker, f *ir.Func) { mem2reg.Promote(w.Builder, f) }},
 	// A shader's pointers and handles are in registers, as far as that can be done.
+	{name: "compute", when: hasKernelsOnVulkan, module: makeShaders},
 
 	// Each of these may write what a later one removes.
 	{name: "freeze", legalize: &legalize.Freezes},
@@ -70,7 +73,7 @@ var passes = [...]pass{
 	// Only the bodies can tell whether this has work, so it stands where their run ends anyway.
 	{name: "traps", types: true, module: finishLegalizing},
 	{name: "pointee", when: isPhysical, types: true, module: func(c *compilation, w *worker) { pointee.Solve(w.Interner, c.summaries) }},
-	{name: "logical", when: isLogical, types: true, module: func(c *compilation, w *worker) { logical.Run(w.Builder, c.t, w.legalizer.Update) }},
+	{name: "logical", when: isLogical, types: true, module: tracePointers},
 	// Pointers have pointees.
 
 	{name: "stages", when: isVulkan, types: true, module: func(c *compilation, w *worker) { stages.Check(w.Interner, c.t) }},
@@ -119,14 +122,17 @@ func isVulkan(c *compilation) bool        { return c.t.IsVulkan() }
 func hasBareHandles(c *compilation) bool  { return c.handles != nil }
 func needsRelocation(c *compilation) bool { return c.relocates }
 func waitsForBodies(c *compilation) bool {
-	return hasBareHandles(c) || needsRelocation(c) || isForAMD(c) || c.changesEntries
+	return isPhysical(c) && (hasBareHandles(c) || needsRelocation(c) || isForAMD(c) || c.changesEntries)
 }
 func streams(c *compilation) bool { return isPhysical(c) && !waitsForBodies(c) }
 
 // plan picks the passes that the module needs.
 func (c *compilation) plan() []*pass {
+	if !c.t.FromHLSL() {
+		c.handles = handles.Find(c.crew[0].Interner, c.legal.Builtins)
+	}
 	if c.t.IsPhysical() {
-		c.handles, c.relocates = handles.Find(c.crew[0].Interner, c.legal.Builtins), legalize.NeedsRelocation(c.m)
+		c.relocates = legalize.NeedsRelocation(c.m)
 		c.changesEntries = len(c.legal.Sequences) > 0 || entry.Needed(c.crew[0].Interner, c.t)
 		c.summaries = make([]pointee.Summary, len(c.m.Funcs))
 	}
@@ -220,6 +226,7 @@ func startEmit(c *compilation, _ *worker) {
 		w.spare = ir.Body{}
 	}
 	c.out = emit.New(c.t, c.interners())
+	c.out.Reflect(c.reflection)
 }
 
 func emitBody(c *compilation, w *worker, f *ir.Func) {

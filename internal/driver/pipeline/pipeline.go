@@ -52,6 +52,8 @@ type Options struct {
 	Timings    *Timings
 	// Warn is called for each warning of a compile that succeeds, before it returns.
 	Warn func(*diag.Error)
+	// Reflect is called with the interface of kernels on Vulkan, if the compile succeeds and has any.
+	Reflect func(*abi.Reflection)
 	// Evict is called now and then, from any goroutine, when what has been read of the input will hardly be read again.
 	Evict func()
 }
@@ -84,6 +86,7 @@ type compilation struct {
 	// hasFunctionPointers is known from an earlier try.
 	hasFunctionPointers bool
 	summaries           []pointee.Summary
+	reflection          *abi.Reflection
 	out                 *emit.Module
 	binary              spirv.Binary
 }
@@ -131,6 +134,9 @@ func (c *compilation) single(ctx context.Context, input []byte) (spirv.Binary, *
 func (c *compilation) outcome(compile func()) (spirv.Binary, *diag.Error) {
 	if err := diag.Catch(compile); err != nil {
 		return nil, err
+	}
+	if c.Reflect != nil && c.reflection != nil {
+		c.Reflect(c.reflection)
 	}
 	if c.Warn != nil {
 		for _, warning := range c.m.Warnings() {

@@ -77,7 +77,13 @@ type Lowerer struct {
 }
 
 func NewLowerer(b *ir.Builder, t *target.Target) Lowerer {
-	return Lowerer{b, t, rules.New(b.Interner, t), new(call)}
+	checked := t
+	if t.KernelsOnVulkan() { // whose builtins become OpenCL's instructions first
+		asOpenCL := *t
+		asOpenCL.Environment = spirv.OpenCL
+		checked = &asOpenCL
+	}
+	return Lowerer{b, t, rules.New(b.Interner, checked), new(call)}
 }
 
 // call is one call of a builtin.

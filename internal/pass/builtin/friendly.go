@@ -362,7 +362,7 @@ func (c *call) extendTexels(op spirv.Op, postfixes string) {
 		return
 	}
 	mask, known := c.Unsigned(c.optional(at, 0))
-	if unsigned && known && mask&spirv.ImageSignExtend == 0 && c.T.Ceiling >= 4 {
+	if unsigned && known && mask&spirv.ImageSignExtend == 0 && (c.T.Ceiling >= 4 || c.T.KernelsOnVulkan()) {
 		c.args = slices.Replace(c.args, at, min(at+1, len(c.args)), c.Word(uint32(mask)|spirv.ImageZeroExtend))
 	}
 }

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/llspv/llspv/internal/ir"
@@ -103,6 +104,7 @@ func (c *call) underCeiling(op spirv.Op) spirv.Op {
 }
 
 func (c *call) groupCall(op spirv.Op, front []ir.Value, takesBool, givesBool bool) ir.Value {
+	op = c.inShader(op, front[0])
 	if takesBool {
 		c.args[0] = c.asBool(c.args[0])
 	}
@@ -155,5 +157,13 @@ func (c *call) broadcast(scope uint32) ir.Value {
 			return 0
 		}
 	}
-	return c.Do(spirv.OpGroupBroadcast, c.result, c.Word(scope), c.args[0], c.Join(c.vectorOf(len(ids), c.argType(1)), ids...))
+	return c.Do(c.inShader(spirv.OpGroupBroadcast, c.Word(scope)), c.result, c.Word(scope), c.args[0], c.Join(c.vectorOf(len(ids), c.argType(1)), ids...))
+}
+
+// inShader is op, or what a shader has in its place for a subgroup.
+func (c *call) inShader(op spirv.Op, scope ir.Value) spirv.Op {
+	if c.T.FromHLSL() && scope == c.Word(spirv.ScopeSubgroup) {
+		return cmp.Or(op.NonUniformForm(), op)
+	}
+	return op
 }

@@ -65,7 +65,7 @@ func (c *intrinsicCall) identity() ir.Value {
 		if known.name != c.name {
 			continue
 		}
-		if known.kernelOnly && c.T.IsVulkan() {
+		if known.kernelOnly && c.T.FromHLSL() {
 			c.refuse("for a shader")
 		}
 		t := c.BuiltInType(known.which, c.result)
@@ -131,7 +131,7 @@ func (c *intrinsicCall) memory() ir.Value {
 	}
 	if name == "generic.cast.to.ptr.explicit" {
 		space := c.Space(c.result)
-		if c.T.IsLogical() || c.Space(c.TypeOf(c.args[0])) != target.Generic || space != target.Private && space != target.Global && space != target.Local {
+		if c.T.FromHLSL() || c.Space(c.TypeOf(c.args[0])) != target.Generic || space != target.Private && space != target.Global && space != target.Local {
 			return 0
 		}
 		class, _ := c.T.Storage(space)

@@ -90,7 +90,7 @@ func image(name string) recipe {
 // unsigned ones it is worth raising the version.
 func (c *call) extension(o *imageOperands) {
 	switch {
-	case strings.HasSuffix(c.Name, "ui") && c.T.Ceiling >= 4:
+	case strings.HasSuffix(c.Name, "ui") && (c.T.Ceiling >= 4 || c.T.KernelsOnVulkan()):
 		o.add(spirv.ImageZeroExtend)
 	case strings.HasSuffix(c.Name, "ei") && c.T.Version >= 4:
 		o.add(spirv.ImageSignExtend)

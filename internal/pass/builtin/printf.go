@@ -11,7 +11,7 @@ import (
 )
 
 func (c *call) printf() ir.Value {
-	if c.T.IsVulkan() {
+	if c.T.FromHLSL() {
 		return c.debugPrintf()
 	}
 
@@ -27,7 +27,7 @@ func (c *call) printf() ir.Value {
 func (l Lowerer) Printf(args []ir.Value, space uint32) ir.Value {
 	args = slices.Clone(args)
 	format, known := l.CString(l.Underlying(args[0]))
-	specifiers, relaxed := "s"+specifiersOf(format), l.T.Allows(spirv.EXT_relaxed_printf_string_address_space)
+	specifiers, relaxed := "s"+SpecifiersOf(format), l.T.IsVulkan() || l.T.Allows(spirv.EXT_relaxed_printf_string_address_space)
 	for i, arg := range args {
 		if !l.IsPointer(l.TypeOf(arg)) {
 			continue
@@ -47,8 +47,8 @@ func (l Lowerer) Printf(args []ir.Value, space uint32) ir.Value {
 	return l.Do(spirv.CLPrintf, ir.I32, args...)
 }
 
-// specifiersOf has the last letter of each conversion that takes an argument.
-func specifiersOf(format string) string {
+// SpecifiersOf has the last letter of each conversion that takes an argument.
+func SpecifiersOf(format string) string {
 	var letters []byte
 	for {
 		_, rest, _ := strings.Cut(format, "%")

@@ -44,10 +44,10 @@ func (l Lowerer) BuiltInType(which spirv.BuiltIn, declared ir.Type) ir.Type {
 
 // ReadBuiltIn is the value of a built-in variable of type t.
 func (l Lowerer) ReadBuiltIn(which spirv.BuiltIn, t ir.Type) ir.Value {
-	if l.T.IsOpenCL() && !which.InKernels() {
+	if !l.T.FromHLSL() && !which.InKernels() {
 		diag.Refuse(l.Pos, "the built-in %v is for shaders, and has no form in a kernel", which)
 	}
-	if which != spirv.BuiltInWorkgroupSize || l.T.IsOpenCL() {
+	if which != spirv.BuiltInWorkgroupSize || !l.T.FromHLSL() {
 		return l.BuiltIn(which, t)
 	}
 	// In Vulkan it is a constant of the entry point, into which its readers have been inlined.

@@ -12,17 +12,18 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/ir/callgraph"
+	"github.com/llspv/llspv/internal/target"
 )
 
 // Module inlines every call but those of functions that can stand alone in a shader, and drops the
 // definitions that are not needed. In a library, those that other modules can see are needed.
-func Module(b *ir.Builder, library bool) {
-	calls := planner{Builder: b, ofFunc: make([]node, len(b.Funcs)), seen: map[ir.Value]bool{}}
+func Module(b *ir.Builder, t *target.Target) {
+	calls := planner{Builder: b, t: t, ofFunc: make([]node, len(b.Funcs)), seen: map[ir.Value]bool{}}
 	for _, g := range b.Globals {
 		calls.keepAddressed(g.Init)
 	}
 	for _, f := range b.Funcs {
-		if f.IsEntry() || library && f.Defined && !f.Linkage.IsLocal() && !f.Hidden && f.Linkage != ir.AvailableExternally {
+		if f.IsEntry() || t.Library && f.Defined && !f.Linkage.IsLocal() && !f.Hidden && f.Linkage != ir.AvailableExternally {
 			calls.keepFunction(f)
 		}
 	}
@@ -52,6 +53,7 @@ func Module(b *ir.Builder, library bool) {
 // planner decides which functions stay and which are inlined.
 type planner struct {
 	*ir.Builder
+	t      *target.Target
 	ofFunc []node // by function
 	kept   []*ir.Func
 	seen   map[ir.Value]bool // constants searched for the addresses of functions
@@ -140,8 +142,8 @@ func (c *planner) binds(v ir.Value) bool {
 		v = c.Const(v).Elems[0]
 	}
 	g := c.GlobalOf(c.Base(v))
-	return g != nil && (g.Func == nil && c.opaque(g.Type) ||
+	return g != nil && !c.t.DeviceAddresses && (g.Func == nil && c.opaque(g.Type) ||
 		g.Init == 0 && (strings.Contains(g.Name, "__spirv_BuiltInWorkgroupSize") || strings.Contains(g.Name, "get_local_size")))
 }
 
-func (c *planner) opaque(t ir.Type) bool { return c.Info(t).Traits&(ir.HasPointer|ir.HasHandle) != 0 }
+func (c *planner) opaque(t ir.Type) bool { return !c.t.IsPassable(c.Module, t) }

@@ -62,6 +62,8 @@ func (a *atomicAccess) hasInstruction() bool {
 	switch {
 	case a.valueType == ir.I32 || a.valueType == ir.I64 || a.valueType == ir.I16 && a.T.Uses(spirv.INTEL_16bit_atomics):
 		return rmw.HasInstruction()
+	case rmw == ir.RMWXchg && a.T.KernelsOnVulkan():
+		return false // an atomic on floats is a feature of a device
 	case rmw == ir.RMWXchg:
 		return a.valueType == ir.Float || a.valueType == ir.Double || a.valueType == ir.BFloat && a.T.Uses(spirv.INTEL_16bit_atomics) && a.T.Has(spirv.CapBFloat16TypeKHR)
 	}

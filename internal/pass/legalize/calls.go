@@ -143,7 +143,7 @@ func (l *Legalizer) loadOfBuiltIn(t ir.Type, pointer ir.Value) ir.Value {
 	for _, step := range path {
 		f.Insts[step].Flags |= ir.Scaffold
 		if in := f.Insts[step]; in.Op == ir.GEP {
-			offset = l.Add(offset, l.byteOffset(in.Elem(), f.Args(&in)[1:]))
+			offset = l.Add(offset, l.ByteOffset(in.Elem(), f.Args(&in)[1:]))
 		}
 	}
 	at, known := l.Unsigned(offset)

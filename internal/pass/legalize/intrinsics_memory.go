@@ -91,7 +91,10 @@ func (l *Legalizer) bulk(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		unit = min(l.StoreSize(index), min(write.Align, read.Align).At(size).Bytes())
 	}
 	if l.T.IsLogical() {
-		unit, index = min(unit, 4), ir.I32
+		unit = min(unit, 4)
+	}
+	if l.T.IsLogical() && !l.T.DeviceAddresses {
+		index = ir.I32
 	}
 	t, count := l.IntType(uint32(8*unit)), l.With(ir.UDiv, l.Fit(args[2], index), int64(unit))
 	fetch := func(i ir.Value) ir.Value { return l.Load(t, l.Index(t, from, i), read.At(unit)) }

@@ -18,7 +18,7 @@ func (l *Legalizer) storable(t ir.Type) bool {
 		awkward |= ir.Unnatural
 	}
 	traits := l.Info(t).Traits
-	if traits&ir.HasMisfitPointer != 0 && l.T.IsPhysical() {
+	if traits&ir.HasMisfitPointer != 0 && !l.T.FromHLSL() {
 		diag.Refuse(l.Pos, "%s cannot lie in memory: the data layout gives pointers a width or an alignment by address space, "+
 			"and SPIR-V's all have %d bits", l.TypeName(t), l.T.Bits)
 	}
@@ -67,7 +67,7 @@ func (l *Legalizer) gep(in *ir.Inst, args []ir.Value) ir.Value {
 		return args[0]
 	}
 	if !l.storable(in.Elem()) && l.T.IsPhysical() {
-		return l.Mark(l.Index(ir.I8, args[0], l.byteOffset(in.Elem(), args[1:])), in.Flags&ir.InBounds)
+		return l.Mark(l.Index(ir.I8, args[0], l.ByteOffset(in.Elem(), args[1:])), in.Flags&ir.InBounds)
 	}
 	indices := slices.Clone(args[1:])
 	for i, index := range indices {
@@ -76,20 +76,6 @@ func (l *Legalizer) gep(in *ir.Inst, args []ir.Value) ir.Value {
 		}
 	}
 	return l.Mark(l.Index(in.Elem(), args[0], indices...), in.Flags&ir.InBounds)
-}
-
-// byteOffset is what a GEP over t adds to its pointer.
-func (l *Legalizer) byteOffset(t ir.Type, indices []ir.Value) ir.Value {
-	size := l.SizeType()
-	offset := l.Zero(size)
-	l.Steps(t, indices, func(index ir.Value, bytes uint64) {
-		if index == 0 {
-			offset = l.With(ir.Add, offset, int64(bytes))
-		} else {
-			offset = l.Add(offset, l.With(ir.Mul, l.Resize(index, size, true), int64(bytes)))
-		}
-	})
-	return offset
 }
 
 // hasMembersInBytes reports whether each member of t starts at a byte.

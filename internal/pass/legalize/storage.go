@@ -183,7 +183,7 @@ func (l *Legalizer) storedExpression(v ir.Value, depth uint64) ir.Value {
 		if slices.ContainsFunc(operands[1:], func(index ir.Value) bool { return l.Const(index).Kind != ir.ConstInt }) {
 			diag.Refuse(l.Pos, "this GEP in an initializer has no form in SPIR-V")
 		}
-		operands, e.Elem = []ir.Value{operands[0], l.byteOffset(e.Elem, operands[1:])}, ir.I8
+		operands, e.Elem = []ir.Value{operands[0], l.ByteOffset(e.Elem, operands[1:])}, ir.I8
 	}
 	return l.Expr(e, c.Type, operands...)
 }

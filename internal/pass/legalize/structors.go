@@ -40,7 +40,7 @@ func (s *Shared) noteStructors(x *ir.Interner, t *target.Target, list *ir.Global
 		case t.IsOpenCL() && f.Type == x.FuncType(ir.Void, nil, false) && f.Intrinsic == 0 && s.builtinOf[f] == nil:
 			priority, _ := x.Unsigned(fields[0])
 			sequence.Funcs, sequence.Priorities = append(sequence.Funcs, f), append(sequence.Priorities, priority)
-		case t.IsOpenCL():
+		case !t.FromHLSL():
 			diag.Refuse(list.Pos, "%s in %s cannot be made an entry point", f.Spelled(), list.Name)
 		}
 	}

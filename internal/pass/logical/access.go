@@ -25,6 +25,9 @@ func (m *module) lowerAccess(in *ir.Inst, args []ir.Value) ir.Value {
 
 func (m *module) read(p *place, a access) ir.Value {
 	return m.dispatch(p, m.form(a.t), func(r *root) ir.Value {
+		if r == m.device {
+			return m.loadFrom(m.addressOf(p), a.t, a.Access)
+		}
 		c := m.open(r, p, a)
 		if r.image != nil {
 			*c.texel = m.readTexel(r, p)
@@ -37,6 +40,8 @@ func (m *module) write(p *place, a access, x ir.Value) {
 	m.dispatch(p, ir.Void, func(r *root) ir.Value {
 		switch {
 		case !m.writable(r, p) || r.private() && !r.read && !r.pinned && m.holdsReference(r.content):
+		case r == m.device:
+			m.storeTo(m.addressOf(p), a.t, m.encode(x), a.Access)
 		case r.image != nil:
 			m.writeTexel(m.open(r, p, a), p, a.t, x)
 		default:
@@ -219,10 +224,7 @@ func (m *module) bitOffset(c cursor, word ir.Value) ir.Value {
 // storePart changes some bytes of a scalar. Where other threads may be changing the rest, it takes two atomics.
 func (m *module) storePart(c cursor, x ir.Value) {
 	t := c.shape.t
-	part := m.Fit(m.ToBits(x), m.IntLike(t))
-	shift := m.bitOffset(c, part)
-	others := m.Not(m.Binary(ir.Shl, m.BigInt(m.TypeOf(part), ir.Ones(m.Bits(m.TypeOf(x)))), shift))
-	part = m.Binary(ir.Shl, part, shift)
+	others, part := m.shiftedPart(x, m.IntLike(t), m.bitOffset(c, m.Zero(m.IntLike(t))))
 	if !c.root.shared() {
 		m.put(c, m.FromBits(m.Or(m.And(m.ToBits(m.get(c)), others), part), t))
 		return
@@ -230,18 +232,33 @@ func (m *module) storePart(c cursor, x ir.Value) {
 	if t != ir.I32 && t != ir.I64 {
 		m.refuseAccess(c, m.TypeOf(x))
 	}
-	update := ir.Inst{Op: ir.AtomicRMW, Type: t, Align: ir.AlignOf(m.StoreSize(t)), Order: ir.Monotonic, Scope: spirv.ScopeWorkgroup}
+	scope := ir.Scope(spirv.ScopeWorkgroup)
 	if c.root.layout().isExplicit() {
-		update.Scope = spirv.ScopeDevice
+		scope = spirv.ScopeDevice
 	}
+	m.replaceAtomically(m.pointerAt(c), scope, others, part)
+}
+
+// shiftedPart is x so many bits into a word of zeros, and the mask of the word's other bits.
+func (m *module) shiftedPart(x ir.Value, word ir.Type, shift ir.Value) (others, part ir.Value) {
+	others = m.Not(m.Binary(ir.Shl, m.BigInt(word, ir.Ones(m.Bits(m.TypeOf(x)))), shift))
+	return others, m.Binary(ir.Shl, m.Fit(m.ToBits(x), word), shift)
+}
+
+func (m *module) replaceAtomically(pointer ir.Value, scope ir.Scope, others, part ir.Value) {
+	t := m.TypeOf(part)
+	update := ir.Inst{Op: ir.AtomicRMW, Type: t, Align: ir.AlignOf(m.StoreSize(t)), Order: ir.Monotonic, Scope: scope}
 	update.SetRMW(ir.RMWAnd)
-	m.Emit(update, m.pointerAt(c), others)
+	m.Emit(update, pointer, others)
 	update.SetRMW(ir.RMWOr)
-	m.Emit(update, m.pointerAt(c), part)
+	m.Emit(update, pointer, part)
 }
 
 // typedPointer points to the value of an access, which must be all of a member of r. It is zero if the access misses r.
 func (m *module) typedPointer(r *root, p *place, a access) ir.Value {
+	if r == m.device {
+		return m.pointerTo(m.addressOf(p), a.t)
+	}
 	start := m.open(r, p, a)
 	c, how := m.settle(start, a.t)
 	switch {

@@ -24,6 +24,8 @@ func (m *module) lowWord(p *place) ir.Value {
 func (m *module) addressAs(pointer ir.Value, t ir.Type) ir.Value {
 	p := m.place(pointer)
 	switch {
+	case m.isAddress(m.TypeOf(pointer)):
+		return m.Fit(m.addressOf(p), t)
 	case m.Layout.PointerBits == 32:
 		// The one word must tell the roots apart too, so they share its range evenly.
 		apart := m.With(ir.Shl, p.tag, int64(32-bits.Len(uint(len(m.roots)+len(m.Globals)))))
@@ -84,6 +86,9 @@ func (m *module) encode(v ir.Value) ir.Value {
 	if all := m.traitsOf(p.roots); all.texelLanes > 0 || all.descriptors > math.MaxUint16 || len(p.roots) > 0 && p.roots[len(p.roots)-1] > math.MaxUint16 {
 		diag.Refuse(m.Pos, "a pointer into an image, or into one of more than 65535 variables or descriptors, cannot be kept in memory or as a number")
 	}
+	if m.device != nil {
+		return m.tagged(p, m.lowWord(p))
+	}
 	return m.Join(m.form(t), m.lowWord(p), m.Or(p.tag, m.With(ir.Shl, p.index, 16)))
 }
 
@@ -94,12 +99,19 @@ func (m *module) decode(v, form ir.Value) {
 		m.encoded[v] = form
 		return
 	}
+	if m.isAddress(t) {
+		m.places[v] = m.placeAt(m.Cast(ir.Bitcast, form, ir.I64))
+		return
+	}
 	low, high := m.Member(form, 0), m.Member(form, 1)
 	p := &place{roots: m.rootsOf(v), tag: high, index: low, divergent: m.varies(v)}
 	if !m.isHandle(t) {
 		p.tag, p.index, p.at = m.With(ir.And, high, math.MaxUint16), m.With(ir.LShr, high, 16), m.fact(v).at
 		if p.at.stride != 0 {
 			p.at.steps = m.With(ir.SDiv, m.With(ir.Sub, low, origin+p.at.fixed), p.at.stride)
+		}
+		if m.device != nil {
+			m.untag(p, form)
 		}
 	}
 	m.places[v] = p

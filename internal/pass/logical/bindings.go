@@ -102,7 +102,8 @@ func (m *module) traceHandle(in *ir.Inst, args []ir.Value) set {
 
 func (m *module) newResource(b binding, name string) *root {
 	r := m.handleRoot(b.handle, name)
-	r.binding, r.number = &b, b.number
+	// A kernel may get one buffer for several parameters.
+	r.binding, r.number, r.aliased = &b, b.number, m.t.KernelsOnVulkan() && m.IsTarget(b.handle, abi.BufferType)
 	switch info := m.Info(b.handle); {
 	case info.Name == abi.BufferType:
 		if len(info.Fields) != 1 || len(info.Ints) != 2 {

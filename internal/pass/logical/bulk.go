@@ -75,6 +75,9 @@ func (m *module) lowerBulk(in *ir.Inst, args []ir.Value) {
 	shifted := func(pointer ir.Value, p piece) *place {
 		moved := *m.place(pointer)
 		moved.at.fixed += p.offset
+		if moved.address != 0 {
+			moved.address = m.With(ir.Add, moved.address, p.offset)
+		}
 		return &moved
 	}
 	values := make([]ir.Value, len(pieces))

@@ -72,7 +72,9 @@ type solver struct {
 	nodes, queue []*node
 	groups       unionfind.Sets[uint32]
 	// outside is all memory that other shaders and the host see. One buffer can be behind any two bindings.
-	outside   *node
+	outside *node
+	// address stands for every device address. Its fact never changes, and only pointers inherit it.
+	address   *node
 	constants map[ir.Value]*node
 }
 
@@ -86,7 +88,7 @@ func (m *module) memory(tag uint32) *node {
 	r := m.roots[tag&^grouped]
 	switch {
 	case r.stored != nil:
-	case r.handle != 0 || r.layout().isExplicit():
+	case r.handle != 0 || r.layout().isExplicit() || r == m.device:
 		r.stored = m.outside
 	default:
 		r.stored = m.newNode(ir.Void)
@@ -102,6 +104,9 @@ func (m *module) memory(tag uint32) *node {
 // connect adds an edge. Either end is nil if it can hold no reference.
 func (m *module) connect(from *node, e edge) {
 	if from == nil || e.to == nil {
+		return
+	}
+	if e.by != loads && e.by != stores && (e.to == m.address || from == m.address && !m.IsPointer(e.to.t)) {
 		return
 	}
 	from.edges = append(from.edges, e)

@@ -41,6 +41,10 @@ type module struct {
 	traits   map[*uint32]traits
 	values   map[ir.Value]ir.Value
 
+	// device is nil unless there are device addresses, and onDevice is the set of it alone.
+	device   *root
+	onDevice set
+
 	solver
 	// rebuildsReferences is set if anything makes a reference of bytes or a number. Then any value may carry one.
 	rebuildsReferences bool
@@ -76,6 +80,7 @@ func Run(b *ir.Builder, t *target.Target, update Update) {
 		standard: map[*shape]bool{}, forms: map[ir.Type]ir.Type{}, traits: map[*uint32]traits{}, values: map[ir.Value]ir.Value{},
 		bodyOf: map[*ir.Func]*body{}}
 	markFragments(m.Module)
+	m.addDevice()
 	m.draws = slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return f.IsEntry() && f.Entry.Stage != ir.ComputeStage })
 	for _, f := range m.Funcs {
 		if f.Defined {

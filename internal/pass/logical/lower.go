@@ -15,6 +15,7 @@ func (m *module) lower() {
 	m.places, m.encoded = make([]*place, len(f.Insts)), make([]ir.Value, len(f.Insts))
 
 	var declares []ir.Value
+	m.receiveAddresses()
 	m.Rewrite(f, func(v ir.Value, in *ir.Inst) ir.Value {
 		args := f.Args(in)
 		switch {
@@ -38,6 +39,9 @@ func (m *module) lower() {
 		}
 	}
 	m.retypeParams()
+	if m.device != nil {
+		f.Attached, m.device.needs = m.withCapabilities(f.Attached, m.device), nil
+	}
 	m.RemoveDead(f, true)
 }
 
@@ -61,6 +65,7 @@ func (m *module) debugLocation(op ir.Op, pointer ir.Value) ir.Value {
 // lowerReference works out the place, or the encoded form, of an instruction's result.
 func (m *module) lowerReference(v ir.Value, in *ir.Inst, args []ir.Value) {
 	switch {
+	case m.lowerAddress(v, in, args):
 	case in.Op == ir.Phi:
 		m.lowerPhi(v, args)
 	case in.Op == ir.Select && m.isReference(in.Type):
@@ -82,6 +87,9 @@ func (m *module) lowerReference(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case in.Op == ir.GEP:
 		moved := *m.place(args[0])
 		moved.at = m.advanced(moved.at, in.Elem(), args[1:], true)
+		if m.hasDevice(moved.roots) {
+			moved.address = m.Add(m.addressOf(&moved), m.ByteOffset(in.Elem(), args[1:]))
+		}
 		m.places[v] = &moved
 	case in.Op == ir.AddrSpaceCast || in.Op == ir.Bitcast || in.Op == ir.Freeze:
 		m.places[v] = m.place(args[0])
@@ -123,6 +131,14 @@ func (m *module) lowerUse(in *ir.Inst, args []ir.Value) ir.Value {
 		return m.lowerAccess(in, args)
 	case in.Op == ir.ExtractValue:
 		return m.onForms(in, args)
+	case asksForMemory(in):
+		return m.memoryOf(m.place(args[0]))
+	case in.Op == ir.Call && m.passesAddresses(args[0]):
+		return m.callWithAddresses(in, args)
+	case in.Op == ir.Ret && m.device != nil:
+		return m.Emit(*in, m.pack(args[0]))
+	case in.Op == ir.ICmp && (m.hasDevice(m.rootsOf(args[0])) || m.hasDevice(m.rootsOf(args[1]))):
+		return m.Compare(in.Pred(), m.addressAs(args[0], ir.I64), m.addressAs(args[1], ir.I64))
 	case in.Op == ir.ICmp:
 		return m.comparePlaces(in.Pred(), m.place(args[0]), m.place(args[1]))
 	case in.Op == ir.PtrToInt:

@@ -26,7 +26,7 @@ func (m *module) mergeVariables() (merged bool) {
 			r := m.roots[tag]
 			m.Pos = r.pos
 			switch {
-			case r.handle != 0 || m.declaredShape(r).opaque || r.pinned:
+			case r.handle != 0 || m.declaredShape(r).opaque || r.pinned || r.launchSize != nil:
 			case r.private():
 				private = append(private, r)
 			case r.space == target.Local && !m.isInitialized(r.global) && cmp.Or(wholes[tag], atomic) == atomic:

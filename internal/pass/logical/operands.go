@@ -18,7 +18,7 @@ func (m *module) addParams() {
 	diag.Limit(m.source.Pos, "the number of a function's parameters", uint64(len(m.source.Params)), spirv.MaxParameters)
 	for i, param := range m.source.Params {
 		t := m.TypeOf(param)
-		if !m.holdsReference(t) {
+		if m.t.IsPassable(m.Module, t) {
 			continue
 		}
 		m.Pos = m.source.Pos

@@ -12,7 +12,9 @@ type place struct {
 	tag, index ir.Value
 	// texel holds the coordinates if one of the roots is an image.
 	texel ir.Value
-	at    offset
+	// address is where it is in the device's memory, if that is one of the roots.
+	address ir.Value
+	at      offset
 	// divergent is set if the tag or the index may differ between threads.
 	divergent bool
 	// undefined is set for null and undef. Any other place without roots is one that could not be traced.
@@ -46,8 +48,14 @@ func (m *module) rootsOf(v ir.Value) set {
 }
 
 // numbers are the parts of p in the form that all the values of the phi or select v share. Those that v lacks are zero.
-func (m *module) numbers(p *place, v ir.Value) (parts [4]ir.Value) {
+func (m *module) numbers(p *place, v ir.Value) (parts [5]ir.Value) {
 	roots, at := m.rootsOf(v), m.fact(v).at
+	if m.hasDevice(roots) {
+		parts[4] = m.addressOf(p)
+	}
+	if m.isAddress(m.TypeOf(v)) {
+		return parts
+	}
 	parts[0], parts[1] = p.tag, p.index
 	if m.Kind(m.TypeOf(v)) != ir.KindPointer {
 		return parts
@@ -62,10 +70,13 @@ func (m *module) numbers(p *place, v ir.Value) (parts [4]ir.Value) {
 }
 
 // chosen is the place of a phi or a select, from its numbers.
-func (m *module) chosen(v ir.Value, parts [4]ir.Value) *place {
+func (m *module) chosen(v ir.Value, parts [5]ir.Value) *place {
+	if m.isAddress(m.TypeOf(v)) {
+		return m.placeAt(parts[4])
+	}
 	at := m.fact(v).at
 	at.steps = parts[2]
-	p := &place{roots: m.rootsOf(v), tag: parts[0], index: parts[1], at: at, texel: parts[3], divergent: m.varies(v)}
+	p := &place{roots: m.rootsOf(v), tag: parts[0], index: parts[1], at: at, texel: parts[3], address: parts[4], divergent: m.varies(v)}
 	p.undefined = m.allUndefined(v)
 	return p
 }
@@ -117,11 +128,11 @@ func (m *module) lowerPhi(v ir.Value, args []ir.Value) {
 // closePhis computes the operands of the new phis, each at the end of the block that it comes from.
 func (m *module) closePhis() {
 	type edge struct{ phi, from ir.Value }
-	done := map[edge][4]ir.Value{} // all entries for one block must be equal
+	done := map[edge][5]ir.Value{} // all entries for one block must be equal
 	for _, v := range m.phis {
-		phis := [4]ir.Value{m.encoded[v]}
+		phis := [5]ir.Value{m.encoded[v]}
 		if p := m.places[v]; p != nil {
-			phis = [4]ir.Value{p.tag, p.index, p.at.steps, p.texel}
+			phis = [5]ir.Value{p.tag, p.index, p.at.steps, p.texel, p.address}
 		}
 		for i := 0; i < len(m.source.Operands(v)); i += 2 {
 			arg, from := m.source.Operands(v)[i], m.source.Operands(v)[i+1]
@@ -137,7 +148,7 @@ func (m *module) closePhis() {
 				done[edge{v, from}] = parts
 			}
 			for j, phi := range phis {
-				if phi != 0 {
+				if phi.IsLocal() {
 					m.source.Operands(phi)[i] = parts[j]
 				}
 			}

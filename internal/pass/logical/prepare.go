@@ -41,7 +41,7 @@ func (m *module) prepare(f *ir.Func) {
 	m.bodies, m.bodyOf[f] = append(m.bodies, m.body), m.body
 	m.addParams()
 	for _, in := range f.All {
-		m.rebuildsReferences = m.rebuildsReferences || in.Op == ir.IntToPtr || in.Op == ir.Load && m.holdsReference(in.Type)
+		m.rebuildsReferences = m.rebuildsReferences || m.rebuilds(in)
 	}
 }
 

@@ -37,6 +37,8 @@ type root struct {
 	merged  []*root
 	members []int
 
+	// launchSize is that of local memory that the host sizes, as abi.LaunchSize has it.
+	launchSize []uint32
 	// stored is what the references in its memory can be.
 	stored *node
 	// declared is the shape of content, made on demand.
@@ -77,7 +79,9 @@ func (m *module) addRoot(r *root) *root {
 }
 
 // shared reports whether other threads can write to the root.
-func (r *root) shared() bool { return r.space == target.Local || r.space == target.StorageBuffer }
+func (r *root) shared() bool {
+	return r.space == target.Local || r.space == target.StorageBuffer || r.space == target.Global
+}
 
 // hasAtomics reports whether an atomic of the IR must be one on the root.
 func (r *root) hasAtomics() bool { return r.shared() || r.image != nil && !r.readOnly }
@@ -121,6 +125,9 @@ func (m *module) globalRoot(g *ir.Global) *root {
 	case target.Input, target.Output:
 		r.pinned, r.readOnly = true, r.space == target.Input
 	case target.Local:
+		for number := range m.Node(g.Attached.Find(abi.LaunchSize)).Elements {
+			r.launchSize, r.flat = append(r.launchSize, uint32(m.IntOf(number))), true
+		}
 	case target.PushConstant:
 		r.readOnly = true
 	case target.Uniform, target.StorageBuffer:

@@ -57,9 +57,10 @@ func (m *module) survey() {
 					m.touch(args[1], p.offset, from)
 				}
 			}
+		case asksForMemory(in):
 		case in.Op == ir.SPIRV || in.Op == ir.Call:
 			m.surveyOperands(in, args)
-		case in.Op == ir.IntToPtr:
+		case in.Op == ir.IntToPtr && !m.mayBeAddress(in.Type):
 			m.checkAddress(args[0], addresses)
 		}
 	}
@@ -70,6 +71,9 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 	m.Charge(m.Pos, uint64(len(f.objects)/4))
 	for _, tag := range f.objects {
 		r := m.roots[tag]
+		if r == m.device {
+			continue
+		}
 		holder := m.holder(r)
 		if a.atomic {
 			a.whole = r.hasAtomics()
@@ -91,10 +95,16 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 		if r.image != nil {
 			m.touchTexel(r, at, a)
 		}
-		m.checkForgery(r, at, a)
+		if m.device == nil {
+			m.checkForgery(r, at, a)
+		}
 		switch grain := lowestBit(at.fixed|at.stride, m.shapeOf(a.t, implicit).grain); {
 		case a.whole && (r.atomic == 0 || r.atomic == a.t || r.space == target.StorageBuffer):
 			r.atomic = a.t
+		case r.space == target.StorageBuffer && m.t.KernelsOnVulkan():
+			if m.hasStorage(uint64(grain)) {
+				r.unit = min(r.unit, grain)
+			}
 		case a.writes && r.shared():
 			r.unit = min(r.unit, grain)
 		case r.space == target.StorageBuffer:
@@ -110,7 +120,7 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 // HLSL aligns every access of a byte address buffer, though the IR says nothing of that for structs.
 func (m *module) promisedAlign(r *root, a access) int64 {
 	widest := min(4, int64(1)<<bits.Len64(uint64(m.shapeOf(a.t, implicit).widths>>1)))
-	if m.isRaw(r) {
+	if m.isRaw(r) && m.t.FromHLSL() {
 		return widest
 	}
 	return min(widest, max(1, int64(a.Align.Bytes())))

@@ -19,6 +19,10 @@ func (m *module) trace() {
 func (m *module) findFacts() {
 	m.solver = solver{constants: map[ir.Value]*node{}}
 	m.outside = m.newNode(ir.Void)
+	if m.device != nil {
+		m.address = m.newNode(ir.Void)
+		m.learn(m.address, m.device.start())
+	}
 	for _, r := range m.roots[1:] {
 		r.stored = nil
 	}
@@ -47,6 +51,8 @@ func (m *module) nodeOf(v ir.Value) *node {
 	switch {
 	case v.IsLocal():
 		return m.nodeIn(m.body, v)
+	case v.IsConst() && m.isAddress(m.TypeOf(v)):
+		return m.address
 	case !v.IsConst() || m.Const(v).Holds&ir.HoldsGlobal == 0:
 		return nil
 	case m.constants[v] != nil:
@@ -68,7 +74,9 @@ func (m *module) nodeOf(v ir.Value) *node {
 }
 
 func (m *module) nodeIn(b *body, v ir.Value) *node {
-	if t := b.source.Insts[v].Type; b.facts[v] == nil && m.carries(t) {
+	if t := b.source.Insts[v].Type; m.isAddress(t) {
+		return m.address
+	} else if b.facts[v] == nil && m.carries(t) {
 		b.facts[v] = m.newNode(t)
 	}
 	return b.facts[v]
@@ -77,6 +85,9 @@ func (m *module) nodeIn(b *body, v ir.Value) *node {
 func (m *module) fact(v ir.Value) fact {
 	if v.IsLocal() && int(v) < len(m.facts) && m.facts[v] != nil {
 		return m.facts[v].fact
+	}
+	if m.device != nil && m.FuncOf(v) == nil && m.isAddress(m.TypeOf(v)) {
+		return m.address.fact
 	}
 	if g := m.GlobalOf(v); g != nil {
 		return m.globalRoot(g).start()
@@ -87,8 +98,11 @@ func (m *module) fact(v ir.Value) fact {
 // link adds the edges of an instruction.
 func (m *module) link(v ir.Value, in *ir.Inst, args []ir.Value) {
 	own := m.nodeOf(v)
+	if m.rebuilds(in) && m.mayBeAddress(in.Type) {
+		m.learn(own, m.device.start())
+	}
 	through := func(pointer ir.Value, by way, value *node) {
-		if value != nil {
+		if value != nil && value != m.address {
 			m.connect(m.nodeOf(pointer), edge{to: value, by: by})
 		}
 	}
@@ -115,7 +129,7 @@ func (m *module) link(v ir.Value, in *ir.Inst, args []ir.Value) {
 		through(args[0], stores, m.nodeOf(args[1]))
 	case in.Op == ir.Ret && len(args) > 0:
 		m.copyInto(m.result, m.nodeOf(args[0]))
-	case m.holdsReference(in.Type) && (in.Op == ir.Alloca || in.Op == ir.CallIntrinsic || in.Op == ir.SPIRV || in.Op == ir.Call):
+	case m.holdsReference(in.Type) && (in.Op == ir.Alloca || in.Op == ir.CallIntrinsic || in.Op == ir.SPIRV || in.Op == ir.Call && !m.passesAddresses(args[0])):
 		m.linkOrigin(v, in, args)
 	case in.Op == ir.Call && m.bodyOf[m.FuncOf(args[0])] != nil:
 		callee := m.bodyOf[m.FuncOf(args[0])]

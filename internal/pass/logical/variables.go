@@ -65,6 +65,11 @@ func (m *module) viewOf(r *root, word ir.Type) view {
 
 func (m *module) flatShape(r *root, word ir.Type) *shape {
 	size, length := m.Info(word).Size, uint64(0)
+	if r.launchSize != nil {
+		s := m.arrayShape(m.shapeOf(word, implicit), 1, int64(size), implicit)
+		s.t, s.size, s.length = m.Target(abi.LaunchArrayType, []ir.Type{word}, append([]uint32{uint32(size)}, r.launchSize...)...), unbounded, 0
+		return &s
+	}
 	if whole := uint64(m.declaredShape(r).size); whole != unbounded {
 		length = (whole + size - 1) / size
 	}
@@ -161,7 +166,7 @@ func (m *module) withCapabilities(attached ir.Attachments, r *root) ir.Attachmen
 func (r *root) requireStorage(widths int64) {
 	var narrow [2]spirv.Capability // of 8 and of 16 bits
 	switch r.space {
-	case target.StorageBuffer:
+	case target.StorageBuffer, target.Global:
 		narrow = [...]spirv.Capability{spirv.CapStorageBuffer8BitAccess, spirv.CapStorageBuffer16BitAccess}
 	case target.Uniform:
 		narrow = [...]spirv.Capability{spirv.CapUniformAndStorageBuffer8BitAccess, spirv.CapUniformAndStorageBuffer16BitAccess}

@@ -13,7 +13,7 @@ func (e *emitter) appendMemoryOperands(words []spirv.Word, v ir.Value, in *ir.In
 	if in.Flags&ir.Volatile != 0 {
 		mask = spirv.AccessVolatile
 	}
-	if in.Align != 0 && e.t.IsPhysical() {
+	if in.Align != 0 && (e.t.IsPhysical() || e.t.DeviceAddresses) {
 		mask, words = mask|spirv.AccessAligned, spirv.AppendLiteral(words, uint32(in.Align.Bytes()))
 	}
 	if in.Scope != 0 && e.t.IsVulkan() {

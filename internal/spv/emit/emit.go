@@ -43,6 +43,7 @@ type shared struct {
 
 	// groupMatrices is whether a cooperative matrix is spread over a workgroup.
 	groupMatrices atomic.Bool
+	reflection    *abi.Reflection
 
 	mu sync.Mutex
 	// globalIDs has the globals that were named; undefined lists those that wait for their definition.
@@ -152,7 +153,7 @@ func (m *Module) Finish() spirv.Binary {
 	e.Pos = 0
 	e.source()
 	parts.Source, parts.Debug = e.finishDebug(entries)
-	parts.Functions = append(parts.Functions, e.auxData()...)
+	parts.Functions = append(parts.Functions, slices.Concat(e.auxData(), e.reflect(entries))...)
 	parts.Head = e.head(entries, exported)
 	e.checkUnstructured()
 	return m.out.Link(parts, len(m.emitters))

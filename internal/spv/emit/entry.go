@@ -58,7 +58,9 @@ func (e *emitter) head(entries []entry, exported []spirv.ID) *spirv.Chunk {
 
 func (e *emitter) memoryModel() {
 	addressing, memory := spirv.Word(spirv.AddressingPhysical64), spirv.Word(spirv.MemoryModelOpenCL)
-	if e.t.IsLogical() {
+	if e.t.DeviceAddresses && e.out.Declares(spirv.CapPhysicalStorageBufferAddresses) {
+		addressing = spirv.AddressingPhysicalStorageBuffer64
+	} else if e.t.IsLogical() {
 		addressing = spirv.AddressingLogical
 	} else if e.t.Bits == 32 {
 		addressing = spirv.AddressingPhysical32

@@ -17,6 +17,8 @@ func (e *emitter) shaderType(t ir.Type) spirv.ID {
 		return e.offsetStruct(t, info)
 	case abi.ArrayType:
 		return e.stridedArray(t, info)
+	case abi.LaunchArrayType:
+		return e.launchArray(t, info)
 	case abi.PaddingType:
 		return e.w.Declare(spirv.OpTypeStruct, 0)
 	case abi.SignedType:
@@ -61,6 +63,9 @@ func (e *emitter) offsetStruct(t ir.Type, info *ir.TypeInfo) spirv.ID {
 	}
 	for i, offset := range info.Ints[1:] {
 		e.w.DecorateMember(&d, i, spirv.DecorationOffset, spirv.AppendLiteral(nil, offset)...)
+		if flags&abi.Coherent != 0 {
+			e.w.DecorateMember(&d, i, spirv.DecorationCoherent)
+		}
 		if flags&abi.NonWritable != 0 {
 			e.w.DecorateMember(&d, i, spirv.DecorationNonWritable)
 		}

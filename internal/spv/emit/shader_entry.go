@@ -9,8 +9,11 @@ import (
 func (e *emitter) shaderModes(f *ir.Func, mode func(spirv.ExecutionMode, ...uint32)) {
 	switch abi.ShaderModel(f) {
 	case spirv.ModelGLCompute:
-		size := abi.GroupSize(f)
-		mode(spirv.ModeLocalSize, size[:]...)
+		// A kernel has its size from specialization constants, which outrank the mode.
+		if e.t.FromHLSL() || f.Entry.GroupSize != [3]uint32{} {
+			size := abi.GroupSize(f)
+			mode(spirv.ModeLocalSize, size[:]...)
+		}
 	case spirv.ModelFragment:
 		mode(spirv.ModeOriginUpperLeft)
 	}
