@@ -119,10 +119,10 @@ func BuiltInType(x *ir.Interner, env spirv.Environment, which spirv.BuiltIn, dec
 		return x.Vector(3, size)
 	case which == spirv.BuiltInLocalInvocationIndex || which == spirv.BuiltInGlobalLinearId:
 		return size
-	case which == spirv.BuiltInWorkDim || which.CountsSubgroups():
-		return ir.I32
 	case which.IsSubgroupMask():
 		return x.Vector(4, ir.I32)
+	case which.InKernels():
+		return ir.I32
 	}
 	return declared
 }

@@ -77,6 +77,8 @@ func (b *Builder) Resize(x Value, to Type, signed bool) Value {
 	switch {
 	case b.ScalarKind(from) == KindFloat && narrower:
 		return b.Cast(FPTrunc, x, to)
+	case b.ScalarKind(from) == KindFloat && from != to && b.Bits(from) == b.Bits(to): // half and bfloat
+		return b.Cast(FPTrunc, b.Fit(x, Float), to)
 	case b.ScalarKind(from) == KindFloat:
 		return b.Cast(FPExt, x, to)
 	case narrower:

@@ -130,3 +130,16 @@ func (m *Module) store(d *Draft, hash uint32) declaration {
 	return declaration{at: at, names: place(d.code), notes: place(d.names), end: place(d.notes),
 		key: d.Key, hash: hash, section: sectionOf(Op(d.code[0] & 0xFFFF))}
 }
+
+// HasVariableFor reports whether a declaration is decorated as the built-in. No Writer may be at work.
+func (m *Module) HasVariableFor(which BuiltIn) bool {
+	note := []Word{4<<16 | Word(OpDecorate), Self, Word(DecorationBuiltIn), Word(which)}
+	for _, d := range m.decls {
+		for rest := m.words[d.notes:d.end]; len(rest) > 0; rest = rest[rest[0]>>16:] {
+			if slices.Equal(rest[:rest[0]>>16], note) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -210,7 +210,10 @@ func (v *Verifier) call(in *ir.Inst, args []ir.Value) {
 	}
 	v.require(v.Kind(v.typeOf(args[0])) == ir.KindPointer && in.Type == signature.Elem, in, args)
 	for i, param := range signature.Fields {
-		v.expect(args[i+1], param)
+		// A handle gets its final type with the pointers, and the call's own type stays as it was.
+		if !v.Typed || v.Kind(param) != ir.KindTarget {
+			v.expect(args[i+1], param)
+		}
 	}
 }
 

@@ -1,9 +1,6 @@
 package legalize
 
-import (
-	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/spirv"
-)
+import "github.com/llspv/llspv/internal/ir"
 
 // mostLanesRebuilt is the longest vector that is made anew for one new lane, so that later steps see all its lanes.
 const mostLanesRebuilt = 32
@@ -21,13 +18,7 @@ func (l *Legalizer) vectors(f *ir.Func) {
 		},
 		leafConst: func(r *retyper, c *ir.Const, t ir.Type) ir.Value { return r.Aggregate(t, c.Elems) },
 		claims: func(r *retyper, in *ir.Inst, args []ir.Value) bool {
-			if in.Op != ir.Bitcast {
-				return false
-			}
-			from := r.TypeOf(args[0])
-			traits := r.Info(in.Type).Traits | r.Info(from).Traits
-			// A long vector is only cast lane for lane.
-			return traits&(ir.HasBool|ir.HasOddInt) != 0 || traits&ir.HasOddVector != 0 && r.T.Uses(spirv.EXT_long_vector) && r.Lanes(from) != r.Lanes(in.Type)
+			return in.Op == ir.Bitcast && (r.Info(in.Type).Traits|r.Info(r.TypeOf(args[0])).Traits)&(ir.HasBool|ir.HasOddInt) != 0
 		},
 		lower: (*retyper).byLanes,
 	}, f)

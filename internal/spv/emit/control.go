@@ -50,8 +50,8 @@ func (e *emitter) checkUnstructured() {
 	if e.t.IsVulkan() || !e.out.Declares(spirv.CapShader) {
 		return
 	}
-	if e.out.Declares(spirv.CapCooperativeMatrixKHR) || e.untyped {
-		diag.Refuse(0, "the module uses a type or an instruction that is for shaders, and so a kernel cannot have cooperative matrices or untyped pointers")
+	if e.out.Declares(spirv.CapCooperativeMatrixKHR) || e.untyped || e.out.HasVariableFor(spirv.BuiltInWorkgroupSize) {
+		diag.Refuse(0, "the module uses a type or an instruction that is for shaders, and so a kernel cannot have cooperative matrices, untyped pointers or its local size")
 	}
 	for i := range e.functions {
 		if pos := e.functions[i].branchesAt; pos != 0 {

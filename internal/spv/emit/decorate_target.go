@@ -18,7 +18,7 @@ type decorated struct {
 func (e *emitter) takes(on decorated, d spirv.Decoration) bool {
 	isVariable := on.op == spirv.OpVariable || on.op == spirv.OpUntypedVariableKHR
 	isObject := isVariable || on.op == spirv.OpFunctionParameter && e.IsPointer(on.t)
-	isInterface := isObject && (e.Space(on.t) == target.Input || e.Space(on.t) == target.Output)
+	isInterface := isObject && e.t.IsVulkan() && (e.Space(on.t) == target.Input || e.Space(on.t) == target.Output)
 	switch d {
 	case spirv.DecorationBlock, spirv.DecorationBufferBlock, spirv.DecorationGLSLShared, spirv.DecorationGLSLPacked, spirv.DecorationCPacked,
 		spirv.DecorationRowMajor, spirv.DecorationColMajor, spirv.DecorationMatrixStride, spirv.DecorationArrayStride,
@@ -36,6 +36,8 @@ func (e *emitter) takes(on decorated, d spirv.Decoration) bool {
 		return isObject
 	case spirv.DecorationVolatile, spirv.DecorationCoherent:
 		return isObject && !e.hasVulkanModel() // in which each access says so
+	case spirv.DecorationArgumentAttributeINTEL:
+		return on.op == spirv.OpFunctionPointerCallINTEL
 	case spirv.DecorationNoContraction:
 		return e.t.IsVulkan() && !e.t.FloatControls
 	case spirv.DecorationFPFastMathMode:

@@ -104,6 +104,7 @@ func (e *emitter) vectorType(elem spirv.ID, lanes uint64) spirv.ID {
 	case ir.StandardLanes(int(lanes)):
 		e.w.Require(spirv.CapVector16, what)
 	case e.t.Uses(spirv.EXT_long_vector):
+		e.w.Require(spirv.CapLongVectorEXT, what) // and not NVIDIA's, which has the same type and other rules
 		return e.w.Declare(spirv.OpTypeVectorIdEXT, 0, elem, e.wordID(uint32(lanes)))
 	default:
 		e.w.Require(spirv.CapVectorAnyINTEL, what)
