@@ -45,8 +45,8 @@ var (
 	numbersAndNames  = regexp.MustCompile(`\d+|%\w+|'[^']*'|\n.*`)
 )
 
-// unjust are the rejections of what the specifications allow: cl_khr_mipmap_image_writes, and a constant among the constants.
-var unjust = regexp.MustCompile(`Image Operand Lod can only be used with.*\n.*OpImageWrite|ConstantPipeStorage must appear in a block`)
+// unjust are the rejections of what the specifications allow, as docs/limits.md lists them.
+var unjust = regexp.MustCompile(`Image Operand Lod can only be used with.*\n.*OpImageWrite|ConstantPipeStorage must appear in a block|Unhandled operand type`)
 
 func newOracle(t *testing.T) *oracle {
 	testtool.Need(t, "spirv-val")

@@ -347,6 +347,7 @@ func (c *compilation) verifyAfter(p *pass, w *worker, f *ir.Func) {
 		return
 	}
 	w.verifier.Typed = p.types
+	defer func() { w.verifier.Typed = false }() // for the next function's input
 	if err := diag.Catch(func() { w.verifier.Func(f) }); err != nil {
 		err.Kind, err.Message = diag.Bug, fmt.Sprintf("internal error: the pass %s left invalid IR: %s", p.name, err.Message)
 		err.Raise()

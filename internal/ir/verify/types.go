@@ -211,7 +211,7 @@ func (v *Verifier) call(in *ir.Inst, args []ir.Value) {
 	v.require(v.Kind(v.typeOf(args[0])) == ir.KindPointer && in.Type == signature.Elem, in, args)
 	for i, param := range signature.Fields {
 		// A handle gets its final type with the pointers, and the call's own type stays as it was.
-		if !v.Typed || v.Kind(param) != ir.KindTarget {
+		if !v.Typed || v.Kind(param) != ir.KindTarget || v.Kind(v.typeOf(args[i+1])) != ir.KindTarget {
 			v.expect(args[i+1], param)
 		}
 	}

@@ -120,7 +120,7 @@ func (c *call) openCL(op spirv.Op) ir.Value {
 // onBFloats computes in float unless the target has arithmetic on bfloat.
 func (c *call) onBFloats(op spirv.Op) ir.Value {
 	switch signature := openCLSignature(op); {
-	case !c.T.PlainLanes(c.Lanes(c.result)) || strings.Contains(string(signature), "p") || !c.Fits(signature, c.F, c.result, c.args):
+	case !c.T.PlainLanes(c.Lanes(c.result)) || strings.Contains(string(signature), "p") || !c.Fits(signature, c.F, c.result, c.args) || !c.fitsOpenCL(op):
 		return 0
 	case c.T.HasBFloatArithmetic():
 		return c.Pure(op, c.result, c.args...)

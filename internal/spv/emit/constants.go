@@ -130,6 +130,9 @@ func (e *emitter) constantExpression(c *ir.Const) spirv.ID {
 	case op == ir.AddrSpaceCast:
 		id := e.constantAs(args[0], from)
 		for _, step := range e.spaceCasts(e.Space(from), e.Space(c.Type)) {
+			if step.op != spirv.OpPtrCastToGeneric && step.op != spirv.OpGenericCastToPtr {
+				diag.Refuse(e.Pos, "a cast to or from device or host memory has no form in an initializer")
+			}
 			id = e.specOp(step.op, e.Pointer(step.space), id)
 		}
 		return id

@@ -137,8 +137,12 @@ func (e *emitter) decorateAsListed(on decorated, n *ir.Node, end int) {
 		diag.Refuse(e.Pos, "the decoration %s cannot have the operand %d here", info.Name, operand)
 	case !e.takes(on, decoration):
 		diag.Refuse(e.Pos, "the decoration %s cannot stand on this %v", info.Name, on.op)
-	case decoration == spirv.DecorationLinkageAttributes && on.id != spirv.Self: // a function's follows from the IR
+	case decoration == spirv.DecorationLinkageAttributes && (on.id != spirv.Self || e.t.IsVulkan() || e.IntOf(n.At(2)) == spirv.LinkageImport):
+		// These follow from the IR.
 	default:
+		if decoration == spirv.DecorationPerPrimitiveEXT {
+			e.w.RequireVersion(4, "SPV_EXT_mesh_shader")
+		}
 		e.w.DecorateIn(on.draft, on.id, decoration, e.listedOperands(info, n, 1, end)...)
 	}
 }

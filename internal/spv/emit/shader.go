@@ -102,6 +102,7 @@ func (e *emitter) requireImage(t ir.Type) {
 	storage, cubes := !image.Fetched, image.Dim == spirv.DimCube && image.Arrayed
 	need(image.Sampled == ir.I64, spirv.CapInt64ImageEXT)
 	need(storage && image.Dim == spirv.Dim1D, spirv.CapImage1D)
+	need(storage && image.Dim == spirv.DimRect, spirv.CapImageRect)
 	need(storage && image.Dim == spirv.DimBuffer, spirv.CapImageBuffer)
 	need(storage && image.Multisampled, spirv.CapStorageImageMultisample)
 	need(storage && image.Multisampled && image.Arrayed, spirv.CapImageMSArray)
