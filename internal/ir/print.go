@@ -10,7 +10,8 @@ import (
 // Print spells the module, without what the readers skip, as LLVM 16 and every later one reads it.
 // SPIR-V's own instructions become calls.
 func (x *Interner) Print() string {
-	p := printer{Interner: x, unnamed: map[*Global]int{}, numbers: map[Meta]int{}, declares: map[string]bool{}}
+	p := printer{Interner: x, unnamed: map[*Global]int{}, numbers: map[Meta]int{}, declares: map[string]bool{},
+		partCounts: map[Value]uint64{}}
 	if x.SourceName != "" {
 		p.line("source_filename = %s", quote(x.SourceName))
 	}
@@ -43,10 +44,11 @@ func (x *Interner) Print() string {
 
 type printer struct {
 	*Interner
-	out     strings.Builder
-	unnamed map[*Global]int
-	numbers map[Meta]int
-	queue   []Meta
+	out        strings.Builder
+	unnamed    map[*Global]int
+	numbers    map[Meta]int
+	queue      []Meta
+	partCounts map[Value]uint64
 	// structNames tell apart the structs that share a name.
 	structNames map[Type]string
 	// declares has the names of the functions, and implied the declarations of those that the module does not list.

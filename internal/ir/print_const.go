@@ -3,6 +3,8 @@ package ir
 import (
 	"fmt"
 	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 // TypeName spells a type as the text does.
@@ -102,7 +104,28 @@ func (g *Global) Spelled() string {
 	return "@" + quoteName(g.Name)
 }
 
+// maxSpelled bounds the parts of a constant. Text repeats what bitcode and SPIR-V share, so they can double with each level.
+const maxSpelled = 1 << 24
+
+// parts counts them, up to just past the bound.
+func (p *printer) parts(v Value) uint64 {
+	if !v.IsConst() || p.Const(v).depth == 0 {
+		return 1
+	}
+	if p.partCounts[v] == 0 {
+		count := uint64(1)
+		for _, elem := range p.Const(v).Elems {
+			count += p.parts(elem)
+		}
+		p.partCounts[v] = min(count, maxSpelled+1)
+	}
+	return p.partCounts[v]
+}
+
 func (p *printer) constant(v Value) string {
+	if p.Const(v).depth > 1 {
+		diag.Limit(0, "the number of parts of a nested constant in text", p.parts(v), maxSpelled)
+	}
 	switch c := p.Const(v); c.Kind {
 	case ConstInt, ConstWide:
 		if c.Type == I1 {

@@ -69,11 +69,11 @@ func (p *printer) operands(in *Inst, args []Value, constant bool) string {
 	case op.IsCast():
 		return all() + " to " + p.typ(in.Type)
 	case op == Switch:
-		text := p.typed(args[0]) + ", " + p.typed(args[1]) + " ["
+		parts := []string{p.typed(args[0]) + ", " + p.typed(args[1]) + " ["}
 		for i := 2; i < len(args); i += 2 {
-			text += "\n    " + p.typed(args[i]) + ", " + p.typed(args[i+1])
+			parts = append(parts, p.typed(args[i])+", "+p.typed(args[i+1]))
 		}
-		return text + " ]"
+		return strings.Join(parts, "\n    ") + " ]"
 	case op == Phi:
 		var edges []string
 		for i := 0; i < len(args); i += 2 {

@@ -1,4 +1,4 @@
-// Package bitcode reads LLVM bitcode, from LLVM 14 on.
+// Package bitcode reads LLVM bitcode, from LLVM 14 on, and writes that of LLVM 16.
 //
 // Read takes in all but the function bodies, which the format lets it skip. Each body is then
 // read on its own, by any worker. Positions are byte offsets, which only tell instructions apart.

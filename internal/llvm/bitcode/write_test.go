@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/llvm/bitcode"
 	"github.com/llspv/llspv/internal/test/lli"
@@ -140,4 +141,19 @@ func TestPrintedCallKeepsItsConvention(t *testing.T) {
 		t.Errorf("the call is changed in\n%s", printed)
 	}
 	lli.Verify(t, []byte(printed), 16, 19) // later ones allow no call of a kernel
+}
+
+func TestSharedConstantsStaySmall(t *testing.T) {
+	b := lli.Read(t, "@g = global i8 1")
+	g := b.Globals[0]
+	for range 30 {
+		g.Type = b.Array(2, g.Type)
+		g.Init = b.Aggregate(g.Type, []ir.Value{g.Init, g.Init})
+	}
+	if err := diag.Catch(func() { b.Print() }); err == nil || !strings.Contains(err.Message, "nested constant") {
+		t.Errorf("the text of a billion bytes gives the error %v", err)
+	}
+	if module := write(t, b, 1); len(module) > 2000 {
+		t.Errorf("the bitcode has %d bytes", len(module))
+	}
 }

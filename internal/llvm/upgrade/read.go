@@ -1,6 +1,6 @@
 // Package upgrade brings what any LLVM wrote into one form, so that no later package knows which it was.
 //
-// The readers call its functions as they go.
+// The readers call its functions as they go. Undo is the way back, for the bitcode writer.
 package upgrade
 
 import (

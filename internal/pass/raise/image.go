@@ -12,13 +12,17 @@ import (
 // joinsImage reports whether op makes one value of an image and a sampler, which OpenCL C passes apart.
 func joinsImage(op spirv.Op) bool { return op == spirv.OpSampledImage || op == spirv.OpVmeImageINTEL }
 
+func (c *call) isJoined(v ir.Value) bool {
+	f := c.friendlyOf(c.Def(v, ir.Call))
+	return f != nil && joinsImage(f.op)
+}
+
 // parts are the image and the sampler that v was joined from, or nil.
 func (c *call) parts(v ir.Value) []ir.Value {
-	in := c.Def(v, ir.Call)
-	if f := c.friendlyOf(in); f == nil || !joinsImage(f.op) || !c.Fits(f.signature, c.F, in.Type, c.F.Args(in)[1:]) {
+	if !c.isJoined(v) || !c.Fits("h:hh", c.F, c.TypeOf(v), c.F.Operands(v)[1:]) {
 		return nil
 	}
-	return c.F.Args(in)[1:]
+	return c.F.Operands(v)[1:]
 }
 
 // removeJoinedImages removes the calls that parts has made needless.
@@ -26,17 +30,20 @@ func (c *call) removeJoinedImages() {
 	used := make([]bool, len(c.F.Insts))
 	for _, in := range c.F.All {
 		for _, arg := range c.F.Args(in) {
-			if arg.IsLocal() {
+			if arg.IsLocal() && !in.Op.IsDebug() {
 				used[arg] = true
 			}
 		}
 	}
 	c.F.Filter(func(v ir.Value, in *ir.Inst) bool {
+		if args := c.F.Args(in); in.Op.IsDebug() && c.isJoined(args[0]) {
+			args[0] = c.Poison(ir.I32)
+		}
 		f := c.friendlyOf(in)
 		if f != nil && used[v] {
 			f.needed.Store(true)
 		}
-		return f == nil || !joinsImage(f.op) || used[v]
+		return !c.isJoined(v) || used[v]
 	})
 }
 
@@ -48,7 +55,7 @@ func image(op spirv.Op) recipe {
 	}
 	switch op {
 	case spirv.OpSampledImage, spirv.OpVmeImageINTEL:
-		return recipe{"h:hh", func(*call) ir.Value { return 0 }}
+		return recipe{build: func(*call) ir.Value { return 0 }} // their uses take them apart
 	case spirv.OpImage:
 		return recipe{"h:h", func(c *call) ir.Value {
 			if parts := c.parts(c.args[0]); parts != nil {
