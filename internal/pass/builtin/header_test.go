@@ -171,6 +171,9 @@ func checkWayBack(t *testing.T, input string, known map[string]bool, callers []o
 		}
 	}
 	for i, again := range formulasOf(string(compile(t, string(back), options, "--spirv-tools-dis"))) {
+		if callers[i].name == "arm_dot_acc" && strings.HasSuffix(callers[i].params[0], "short2") {
+			continue // only ARM's devices have a function for it, so it comes back as arithmetic
+		}
 		// Each way may add conversions, so what must stay is the instructions and enumerants, by name.
 		for _, name := range nameInFormula.FindAllString(formulas[i], -1) {
 			if again != formulas[i] && !slices.Contains(nameInFormula.FindAllString(again, -1), name) {
