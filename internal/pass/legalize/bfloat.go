@@ -21,7 +21,8 @@ func (l *Legalizer) bfloats(f *ir.Func) {
 			return l.toBFloat(l.Binary(op, l.fromBFloat(args[0]), l.fromBFloat(args[1])))
 		case op == ir.FCmp && isBFloat(l.TypeOf(args[0])):
 			return l.Compare(in.Pred(), l.fromBFloat(args[0]), l.fromBFloat(args[1]))
-		case hasType || !op.IsFloatCast():
+		case !op.IsFloatCast():
+		case hasType && l.Bits(in.Type) <= 64 && l.Bits(l.TypeOf(args[0])) <= 64: // a wider integer takes arithmetic
 		case isBFloat(l.TypeOf(args[0])):
 			return l.Cast(op, l.fromBFloat(args[0]), in.Type)
 		case isBFloat(in.Type):
