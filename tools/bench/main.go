@@ -115,6 +115,13 @@ func run(names []string, every int, page string, prepareOnly bool) error {
 		rows = append(rows, compared...)
 	}
 	results := table(rows) + "\n" + setting
+	if small := slices.DeleteFunc(batches, func(b batch) bool { return b.name != "small" }); len(small) > 0 {
+		inProcess, err := libraryTable(small, scratch)
+		if err != nil {
+			return err
+		}
+		results += "\n" + inProcess
+	}
 	fmt.Print(results)
 	if page == "" {
 		return nil
