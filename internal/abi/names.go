@@ -126,3 +126,6 @@ func BuiltInType(x *ir.Interner, env spirv.Environment, which spirv.BuiltIn, dec
 	}
 	return declared
 }
+
+// DispatcherPrefix starts the name of a function that stands for the indirect calls of one type.
+const DispatcherPrefix = "llspv.dispatch."

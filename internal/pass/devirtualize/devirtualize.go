@@ -201,7 +201,7 @@ func (p *pass) dispatch(callers []*ir.Func) {
 // dispatcher ends the work item for a number that it does not know.
 func (p *pass) dispatcher(serial int, t ir.Type, callees []*ir.Func) *ir.Func {
 	params := append([]ir.Type{ir.I32}, p.Info(t).Fields...)
-	f := p.NewInternal("llspv.dispatch."+strconv.Itoa(serial), p.FuncType(p.Info(t).Elem, params, false))
+	f := p.NewInternal(abi.DispatcherPrefix+strconv.Itoa(serial), p.FuncType(p.Info(t).Elem, params, false))
 	p.Define(f, func() ir.Value {
 		unknown := f.NewBlock("")
 		operands := []ir.Value{f.Params[0], unknown.Value()}
