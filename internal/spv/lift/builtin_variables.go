@@ -16,7 +16,13 @@ type builtInCopy struct {
 	slot ir.Value
 }
 
-func builtInName(which spirv.BuiltIn) string { return "__spirv_BuiltIn" + which.String() }
+// builtInName has the suffix with which drivers know the masks.
+func builtInName(which spirv.BuiltIn) string {
+	if which.IsSubgroupMask() {
+		return "__spirv_BuiltIn" + which.String() + "KHR"
+	}
+	return "__spirv_BuiltIn" + which.String()
+}
 
 // builtInType is what a built-in variable holds.
 func (r *reader) builtInType(id spirv.ID) ir.Type {

@@ -46,6 +46,9 @@ func (r *reader) friendly() ir.Value {
 	if op == spirv.OpImageWrite && r.zeroExtends(3) {
 		b.unsigned = operands(2)
 	}
+	if op == spirv.OpEnqueueKernel && r.IsPointer(mangled[2]) { // the range is mangled as C passes it, by value
+		mangled[2] = r.Pointee(mangled[2])
+	}
 	for i, arg := range args {
 		switch t := r.TypeOf(arg); {
 		case r.Kind(t) == ir.KindArray: // as C passes one
@@ -128,7 +131,7 @@ func (r *reader) callBuiltin(b builtin, args ...ir.Value) ir.Value {
 	key := binary.LittleEndian.AppendUint32(append(append(r.callKey[:0], b.name...), 0), uint32(b.result))
 	key = binary.LittleEndian.AppendUint32(key, uint32(b.unsigned))
 	for i, arg := range args {
-		key = binary.LittleEndian.AppendUint32(key, uint32(r.mangledType(&b, i, arg)))
+		key = binary.LittleEndian.AppendUint64(key, uint64(r.mangledType(&b, i, arg))<<32|uint64(r.TypeOf(arg)))
 	}
 	r.callKey = key
 	callee := r.callees[string(key)]
