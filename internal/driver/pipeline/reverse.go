@@ -83,10 +83,11 @@ func (c *compilation) liftOptions() *lift.Options {
 func (c *compilation) liftSkeleton(input []byte) {
 	r := lift.Read(c.crew[0].Interner, input, ir.Origin{}, c.liftOptions())
 	lift.CheckSpecializations(&c.Lifting, r)
-	layout, _ := ir.ParseLayout(c.m.DataLayout) // it is SPIR's
-	c.m.Seal(layout)
+	if version := r.Version().String(); c.MaxVersion != "" && version > c.MaxVersion {
+		diag.Refuse(0, "the module is SPIR-V %s, and --spirv-max-version allows %s", version, c.MaxVersion)
+	}
 	c.crew[0].verifier.Heads(c.m.Globals, c.m.Funcs)
-	lift.Align(c.m)
+
 	for _, w := range c.crew {
 		w.readBody = r.BodyReader(w.Interner)
 	}

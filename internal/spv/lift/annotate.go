@@ -44,7 +44,7 @@ func (r *reader) annotate(v ir.Value) {
 	}
 	isFloat, wraps := r.ScalarKind(in.Type) == ir.KindFloat, in.Op == ir.Add || in.Op == ir.Sub || in.Op == ir.Mul || in.Op == ir.Shl
 	if in.Op == ir.FCmp || in.Op == ir.Call && isFloat {
-		in.Flags |= r.Math
+		in.Flags |= r.fastMath()
 	}
 	var attached ir.Attachments
 	add := func(kind string, node ir.Meta) {

@@ -57,6 +57,7 @@ func (s *skeleton) describeArguments(f *ir.Func, params []spirv.ID) {
 			return s.MetaString(derive(i))
 		})
 	}
+	s.Charge(s.Pos, 8*uint64(len(params)))
 	typeOf := func(i int) ir.Type { return f.Insts[f.Params[i]].Type }
 	attrs := make([]ir.Attrs, len(params))
 	for i, id := range params {
@@ -128,7 +129,7 @@ func (s *skeleton) sourceTypeName(id spirv.ID, signed bool) string {
 	case ir.KindFunc:
 		return "function" + stars
 	case ir.KindStruct:
-		name := cmp.Or(s.nameOf(id), info.Name, "struct.unnamed")
+		name := cmp.Or(s.nameOf(id), info.Name, unnamedStruct)
 		if keyword, tag, _ := strings.Cut(name, "."); keyword == "struct" || keyword == "union" || keyword == "class" {
 			name = keyword + " " + tag
 		}

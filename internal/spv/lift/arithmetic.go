@@ -99,11 +99,11 @@ func (r *reader) arithmetic() (ir.Value, bool) {
 		return r.Intrinsic(ir.BitReverse, r.result(), r.arg(0)), true
 	case spirv.OpBitCount:
 		x := r.ofKind(r.arg(0), ir.KindInt)
-		// OpenCL C has popcount only for its own types, and only with a result of the same.
-		if t := r.TypeOf(x); t == r.result() && r.Info(t).Traits&(ir.HasBool|ir.HasOddInt|ir.HasOddVector) == 0 {
-			return 0, false
-		}
 		r.expect(r.ScalarKind(r.result()) == ir.KindInt)
+		// OpenCL C has popcount only for its own types, and only with a result of the same.
+		if t := r.TypeOf(x); r.Info(t).Traits&(ir.HasBool|ir.HasOddInt|ir.HasOddVector) == 0 {
+			return r.Fit(r.callBuiltin(builtin{name: "__spirv_BitCount", result: t, flags: effectless}, x), r.result()), true
+		}
 		return r.Fit(r.Intrinsic(ir.Ctpop, r.TypeOf(x), x), r.result()), true
 	case spirv.OpPtrEqual, spirv.OpPtrNotEqual, spirv.OpPtrDiff:
 		return r.comparePointers(r.ofKind(r.arg(0), ir.KindPointer), r.ofKind(r.arg(1), ir.KindPointer)), true
@@ -111,11 +111,9 @@ func (r *reader) arithmetic() (ir.Value, bool) {
 		return r.Intrinsic(ir.FMA, r.result(), r.arg(0), r.arg(1), r.arg(2)), true
 	case spirv.OpArithmeticFenceEXT:
 		return r.Intrinsic(ir.ArithmeticFence, r.result(), r.arg(0)), true
-	case spirv.OpExpectKHR, spirv.OpAssumeTrueKHR:
-		r.Math = 0
-		if op == spirv.OpAssumeTrueKHR {
-			return r.Intrinsic(ir.Assume, ir.Void, r.arg(0)), true
-		}
+	case spirv.OpAssumeTrueKHR:
+		return r.Intrinsic(ir.Assume, ir.Void, r.arg(0)), true
+	case spirv.OpExpectKHR:
 		return r.Intrinsic(ir.Expect, r.result(), r.arg(0), r.arg(1)), true
 	}
 	return r.matrixArithmetic()
@@ -151,16 +149,16 @@ func (r *reader) extended(x, y ir.Value) ir.Value {
 	case spirv.OpISubBorrow:
 		return r.Join(result, r.Sub(x, y), r.Fit(r.Compare(ir.ULT, x, y), t))
 	}
-	wide, signed := r.IntType(2*r.Bits(t)), r.in.Op == spirv.OpSMulExtended
-	if r.Bits(t) == 64 { // many devices have no wider integer
-		name, unsigned := "__spirv_ocl_s_mul_hi", operandSet(0)
+	// Many devices have no wider integer than 64 bits.
+	signed := r.in.Op == spirv.OpSMulExtended
+	if r.Bits(t) == 64 && r.Info(t).Traits&ir.HasOddVector == 0 {
+		high := builtin{name: "__spirv_ocl_s_mul_hi", result: t, flags: effectless}
 		if !signed {
-			name, unsigned = "__spirv_ocl_u_mul_hi", allOperands
+			high.name, high.unsigned = "__spirv_ocl_u_mul_hi", allOperands
 		}
-		if r.Info(t).Traits&ir.HasOddVector == 0 {
-			return r.Join(result, r.Mul(x, y), r.callBuiltin(builtin{name: name, result: t, unsigned: unsigned}, x, y))
-		}
+		return r.Join(result, r.Mul(x, y), r.callBuiltin(high, x, y))
 	}
+	wide := r.IntType(2 * r.Bits(t))
 	product := r.Mul(r.Resize(x, wide, signed), r.Resize(y, wide, signed))
 	return r.Join(result, r.Fit(product, t), r.Fit(r.With(ir.LShr, product, int64(r.Bits(t))), t))
 }

@@ -92,7 +92,7 @@ func (r *reader) statement() {
 	}
 	fresh := ir.Value(len(r.F.Insts))
 	r.Math = 0
-	if in.Result != 0 && r.entry(in.Result).decorations != 0 {
+	if in.Result != 0 && r.entry(in.Result).decorations != 0 && in.Type != 0 && r.ScalarKind(r.typ(in.Type)) == ir.KindFloat {
 		r.Math = r.fastMath()
 	}
 	result := r.operation()

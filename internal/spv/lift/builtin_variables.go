@@ -38,7 +38,7 @@ func (r *reader) isReadByLane(which spirv.BuiltIn, t ir.Type) bool {
 }
 
 func (r *reader) callBuiltIn(which spirv.BuiltIn, t ir.Type, lane ...ir.Value) ir.Value {
-	return r.callBuiltin(builtin{name: builtInName(which), result: t, flags: ir.ReadNone | ir.WillReturn}, lane...)
+	return r.callBuiltin(builtin{name: builtInName(which), result: t, flags: effectless}, lane...)
 }
 
 func (r *reader) readBuiltIn(which spirv.BuiltIn, t ir.Type) ir.Value {

@@ -15,13 +15,13 @@ type control struct {
 	phis []pendingPhi
 	// repeats counts the edges between two blocks, where a terminator can make several.
 	repeats map[[2]ir.Block]int
-	// loops has the !llvm.loop for the branches back to a block.
+	// loops has the !llvm.loop of each header so far. A later branch to one is a back edge.
 	loops map[ir.Block]ir.Meta
 	// named has, by block, the last phi that took a value from it.
 	named []ir.Value
 	// latePhis is set if a phi follows something else in the open block.
 	latePhis bool
-	// started is the first instruction that was made for the open block.
+	// started is the first instruction that was made for the open block, and phiCount counts its phis.
 	started, phiCount int
 }
 
@@ -63,7 +63,7 @@ func (r *reader) end(op ir.Op, args ...ir.Value) ir.Value {
 	r.open = false
 	r.locator.EndBlock()
 	for _, arg := range args {
-		if r.loops != nil && arg.IsBlock() && r.loops[arg.Block()] != 0 && (arg.Block() == r.Block() || r.F.Blocks[arg.Block()].Insts != nil) {
+		if r.loops != nil && arg.IsBlock() && r.loops[arg.Block()] != 0 {
 			r.F.Attach(v, ir.Attachment{Kind: "llvm.loop", Node: r.loops[arg.Block()]})
 			break
 		}

@@ -2,6 +2,7 @@ package lift
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/abi"
@@ -20,6 +21,8 @@ type builtin struct {
 	readsFirst, unmangled bool
 	flags                 ir.AttrFlags
 }
+
+const effectless = ir.ReadNone | ir.WillReturn
 
 // friendly writes the instruction at hand as a call of SPIR-V friendly IR: its name after __spirv_, then
 // postfixes for what the operands do not tell, and the operands in order, with an i32 for each literal.
@@ -42,6 +45,9 @@ func (r *reader) friendly() ir.Value {
 	b.name, b.mangled = r.friendlyName(info, b.result, args), mangled
 	if op.IsConvergent() {
 		b.flags = ir.Convergent
+	} else if (op.Set() == spirv.OpenCLStd || op.IsConversionOrArithmetic() || op.IsComparisonOrBitwise() || op.ClassifiesFloats()) &&
+		r.isNumeric(b.result) && !slices.ContainsFunc(mangled, func(t ir.Type) bool { return !r.isNumeric(t) }) {
+		b.flags = effectless
 	}
 	if op == spirv.OpImageWrite && r.zeroExtends(3) {
 		b.unsigned = operands(2)
@@ -65,6 +71,10 @@ func (r *reader) friendly() ir.Value {
 		return r.Fit(r.callBuiltin(b, args...), t)
 	}
 	return r.callBuiltin(b, args...)
+}
+
+func (r *reader) isNumeric(t ir.Type) bool {
+	return r.ScalarKind(t) == ir.KindInt || r.ScalarKind(t) == ir.KindFloat
 }
 
 // friendlyOperands appends the arguments for the instruction at hand, and the types to mangle them by.
@@ -108,7 +118,7 @@ func (r *reader) withPointees(id spirv.ID, depth int) ir.Type {
 		return t
 	}
 	pointee := r.withPointees(r.pointeeID(id), depth+1)
-	if !r.Kind(pointee).IsData() {
+	if r.Kind(pointee) == ir.KindFunc {
 		return t
 	}
 	return r.PointerTo(r.Space(t), pointee)

@@ -60,7 +60,7 @@ func (r *reader) resultPostfix(t ir.Type, signed bool) string {
 	if r.Kind(t) == ir.KindTarget {
 		return "_R" + strings.TrimPrefix(abi.Mangle("", abi.ParamOf(r.Module, t)), "_Z0")
 	}
-	r.expect(r.ScalarKind(t) == ir.KindInt || r.ScalarKind(t) == ir.KindFloat)
+	r.expect(r.isNumeric(t))
 	return "_R" + abi.TypeName(r.Module, t, signed)
 }
 

@@ -87,6 +87,7 @@ func (s *skeleton) addFunction(f *ir.Func, from source) {
 // parameters checks the start of a function, and returns its OpFunction and the ids of its parameters.
 func (s *skeleton) parameters(span *spirv.Function) (head spirv.Inst, ids []spirv.ID) {
 	s.code.Instructions(span.Span, &s.in, func() bool {
+		s.Charge(s.Pos, 1) // any number of entry points can name one function
 		switch s.in.Op {
 		case spirv.OpFunction:
 			head = s.in

@@ -28,6 +28,8 @@ const (
 // entry is what is known of an id. One that is defined in a function has only its name and decorations here.
 type entry struct {
 	role role
+	// weight is about the number of types in the spelling of a type.
+	weight uint8
 	// depth is that of a computed constant's operands.
 	depth uint16
 	// handle is an ir.Type, an ir.Value, an ir.Meta or a spirv.BuiltIn.
@@ -50,13 +52,21 @@ func (s *skeleton) set(role role, handle uint32) {
 	e.role, e.handle = role, handle
 }
 
-func (in *Input) nameOf(id spirv.ID) string {
-	at := in.entry(id).name
+func (r *reader) nameOf(id spirv.ID) string {
+	at := r.entry(id).name
 	if at == 0 {
 		return ""
 	}
-	name, _ := spirv.Text(in.code.At(at).Args[1:])
-	return name
+	return r.text(r.code.At(at).Args[1:])
+}
+
+// text reads a string that many instructions may name, so a long one has its price.
+func (r *reader) text(words []spirv.Word) string {
+	if len(words) > 64 {
+		r.Charge(r.Pos, uint64(len(words))/4)
+	}
+	text, _ := spirv.Text(words)
+	return text
 }
 
 // stringOf is the text of an OpString.
@@ -65,8 +75,7 @@ func (r *reader) stringOf(id spirv.ID) string {
 	if def.Op != spirv.OpString {
 		r.fail("%%%d is no string", id)
 	}
-	text, _ := spirv.Text(def.Args)
-	return text
+	return r.text(def.Args)
 }
 
 func (s *skeleton) decorate(id spirv.ID, at uint32) {
@@ -171,7 +180,7 @@ func (r *reader) otherDecorations(id spirv.ID) ir.Attachments {
 
 // appendOperands adds those of a decoration or an execution mode as metadata.
 func (r *reader) appendOperands(list []ir.Meta, e *spirv.Enumerant, args []spirv.Word) []ir.Meta {
-	r.Charge(r.Pos, uint64(len(args)))
+	r.Charge(r.Pos, 2+uint64(len(args)))
 	for cursor := spirv.Walk(e.Parameters); len(args) > 0; {
 		kind, word := cursor.Next(), args[0]
 		if kind == spirv.KindLiteralString {

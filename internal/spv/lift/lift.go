@@ -6,6 +6,7 @@
 package lift
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/llspv/llspv/internal/base/diag"
@@ -83,9 +84,11 @@ type skeleton struct {
 	// given has the options' specializations by id.
 	given    map[uint32]Specialization
 	declared declared
+	zeros    map[ir.Type]bool
 }
 
-// Read adds to x's module the globals and the functions' heads. The input must not change while bodies are read.
+// Read adds to x's module the globals and the functions' heads. Unless it relinks, it seals the module.
+// The input must not change while bodies are read.
 func Read(x *ir.Interner, input []byte, origin ir.Origin, options *Options) *Input {
 	s := newSkeleton(x, input, origin, options)
 	s.readPreamble()
@@ -99,13 +102,16 @@ func Read(x *ir.Interner, input []byte, origin ir.Origin, options *Options) *Inp
 	s.readAuxData()
 	s.describeModule()
 	s.nameLocals()
+	if !options.Relinks {
+		s.alignHeads()
+	}
 	return s.Input
 }
 
 func newSkeleton(x *ir.Interner, input []byte, origin ir.Origin, options *Options) *skeleton {
 	code := spirv.Decode(input, origin.Base)
 	in := &Input{options: options, code: code, entries: make([]entry, code.Count()), decorations: make([]decoration, 1)}
-	s := &skeleton{reader: reader{Input: in, Builder: &ir.Builder{Interner: x}}, symbols: newSymbols(), given: map[uint32]Specialization{}}
+	s := &skeleton{reader: reader{Input: in, Builder: &ir.Builder{Interner: x}}, symbols: newSymbols(), given: map[uint32]Specialization{}, zeros: map[ir.Type]bool{}}
 	for _, value := range options.Specializations {
 		s.given[value.ID] = value
 	}
@@ -119,21 +125,18 @@ func (in *Input) BodyReader(x *ir.Interner) func(*ir.Func) {
 	return func(f *ir.Func) { r.readBody(f, &in.bodies[f.Index]) }
 }
 
-// Align writes out the alignments that a sealed module's variables and by-value parameters take from their types.
-// Runtimes replace the data layout.
-func Align(m *ir.Module) {
-	for _, g := range m.Globals {
-		if g.Align == 0 && m.Info(g.Type).Traits&ir.Unsized == 0 {
-			g.Align = m.AlignOf(g.Type)
+// alignHeads writes out the alignments that variables and by-value parameters take from their types: runtimes replace the data layout.
+func (s *skeleton) alignHeads() {
+	for _, g := range s.Globals {
+		if g.Align == 0 && s.Info(g.Type).Traits&ir.Unsized == 0 {
+			g.Align = s.AlignOf(g.Type)
 		}
 	}
-	for _, f := range m.Funcs {
+	for _, f := range s.Funcs {
 		for i := range f.ParamAttrs {
 			if attrs := &f.ParamAttrs[i]; attrs.Has(ir.ByVal) {
-				diag.Limit(f.Pos, "the size of a parameter in bytes", m.Info(attrs.Pointee).Size, 1<<32-1)
-				if attrs.Align == 0 {
-					attrs.Align = m.AlignOf(attrs.Pointee)
-				}
+				diag.Limit(f.Pos, "the size of a parameter in bytes", s.Info(attrs.Pointee).Size, 1<<32-1)
+				attrs.Align = cmp.Or(attrs.Align, s.AlignOf(attrs.Pointee))
 			}
 		}
 	}

@@ -50,7 +50,9 @@ OpDecorate %packed CPacked
 %m3 = OpConstant %i32 0xFFFFFFFD
 %m7 = OpConstant %i32 0xFFFFFFF9
 %byte2 = OpConstant %i8 2
-%long1 = OpConstant %i64 1
+%i40 = OpTypeInt 40 0
+%odd = OpConstant %i40 0x8080000001
+%long1 =  OpConstant %i64 1
 %long = OpConstant %i64 0x8000008000000001
 %a = OpConstant %i16 0xA
 %b = OpConstant %i16 0xB
@@ -123,7 +125,7 @@ var operations = []struct {
 	{"ISubBorrow", "pair", "%3 %7", false, 0x00000001_FFFFFFFC},
 	{"UMulExtended", "pair", "%m1 %3", false, 0x00000002_FFFFFFFD},
 	{"SMulExtended", "pair", "%m1 %3", false, 0xFFFFFFFF_FFFFFFFD},
-	{"BitCount", "i8", "%long", false, 3},
+	{"BitCount", "i8", "%odd", false, 3},
 	{"BitReverse", "i32", "%3", false, 0xC0000000},
 	{"CopyLogical", "named", "%p73", false, 0x00000003_00000007},
 	{"SizeOf", "i32", "%null", false, 4},

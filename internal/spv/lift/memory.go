@@ -145,7 +145,7 @@ func (r *reader) memory() (ir.Value, bool) {
 	case spirv.OpUntypedVariableLengthArrayINTEL:
 		return r.alloca(args[0], r.arg(1)), true
 	case spirv.OpSaveMemoryINTEL:
-		r.Math = 0
+
 		return r.Intrinsic(ir.StackSave, ir.Ptr), true
 	case spirv.OpRestoreMemoryINTEL:
 		return r.Intrinsic(ir.StackRestore, ir.Void, r.ofType(r.arg(0), ir.Ptr)), true
@@ -169,20 +169,19 @@ func (r *reader) memory() (ir.Value, bool) {
 		r.expect(r.Kind(r.result()) == ir.KindInt && pointee != 0)
 		return r.Int(r.result(), int64(r.Info(r.valueType(pointee)).Size)), true
 	case spirv.OpMaskedGatherINTEL:
-		in, t := ir.Inst{Op: ir.CallIntrinsic, Type: r.result()}, r.result()
-		fill := r.arg(3)
+		t, fill := r.result(), r.arg(3)
 		r.expect(r.Scalar(r.TypeOf(fill)) == r.Scalar(t))
-		return r.masked(in, ir.MaskedGather, args[1], t, r.arg(0), r.arg(2), r.Spread(fill, t)), true
+		return r.masked(ir.MaskedGather, t, t, args[1], r.arg(0), r.arg(2), r.Spread(fill, t)), true
 	case spirv.OpMaskedScatterINTEL:
-		return r.masked(ir.Inst{Op: ir.CallIntrinsic, Type: ir.Void}, ir.MaskedScatter, args[2], r.TypeOf(r.arg(0)), r.arg(0), r.arg(1), r.arg(3)), true
+		return r.masked(ir.MaskedScatter, ir.Void, r.TypeOf(r.arg(0)), args[2], r.arg(0), r.arg(1), r.arg(3)), true
 	}
 	return 0, false
 }
 
-func (r *reader) masked(in ir.Inst, id ir.Intrinsic, alignment spirv.Word, data ir.Type, args ...ir.Value) ir.Value {
-	in.SetIntrinsic(id)
-	in.Align = cmp.Or(ir.AlignOf(uint64(alignment)), r.AlignOf(r.Scalar(data)))
-	return r.Emit(in, args...)
+func (r *reader) masked(id ir.Intrinsic, result, data ir.Type, alignment spirv.Word, args ...ir.Value) ir.Value {
+	v := r.Intrinsic(id, result, args...)
+	r.F.Insts[v].Align = cmp.Or(ir.AlignOf(uint64(alignment)), r.AlignOf(r.Scalar(data)))
+	return v
 }
 
 func (r *reader) variable() ir.Value {

@@ -93,6 +93,10 @@ func (s *skeleton) checkKind() {
 	if addressing == spirv.AddressingPhysical32 {
 		s.address, s.Triple, s.DataLayout = ir.I32, "spir-unknown-unknown", "e-p:32:32:32"+sharedLayout
 	}
+	if !s.options.Relinks {
+		layout, _ := ir.ParseLayout(s.DataLayout)
+		s.Seal(layout)
+	}
 }
 
 // declaration lifts an instruction outside functions.
@@ -130,7 +134,7 @@ func (s *skeleton) otherDeclaration() {
 		s.HasOpenCLDebugInfo = s.HasOpenCLDebugInfo || op.Set() == spirv.OpenCLDebugInfo
 	case op.Set() == spirv.Ignored:
 	case strings.HasPrefix(op.String(), "OpType"):
-		s.set(isType, uint32(s.declareType()))
+		s.declareType()
 	case strings.HasPrefix(op.String(), "OpConstant") || strings.HasPrefix(op.String(), "OpSpecConstant"):
 		s.constant()
 	default:

@@ -64,9 +64,9 @@ func (s *skeleton) nameLocals() {
 		taken[name] = 0
 	}
 	for _, g := range s.unshared {
-		// The code may call a builtin of the same name.
-		if strings.Contains(g.Name, "__spirv_") && g.Func != nil {
-			taken[g.Name] += 0
+		// A function named after a builtin may well hold the instruction that becomes a call of that builtin.
+		if _, isTaken := taken[g.Name]; !isTaken && g.Func != nil && strings.Contains(g.Name, "__spirv_") {
+			taken[g.Name] = 0
 		}
 		if g.Name != "" {
 			g.Name = uniqueName(taken, g.Name)

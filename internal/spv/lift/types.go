@@ -2,6 +2,7 @@ package lift
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -67,7 +68,23 @@ func (r *reader) space(storage spirv.Word) uint32 {
 	return space
 }
 
-func (s *skeleton) declareType() ir.Type {
+func (s *skeleton) declareType() {
+	s.set(isType, uint32(s.declaredType()))
+	if e := s.entry(s.in.Result); s.Info(ir.Type(e.handle)).IsAggregate() && !s.Info(ir.Type(e.handle)).Named {
+		e.weight = s.weight()
+	}
+}
+
+// weight is that of the type at hand, if it has no name.
+func (s *skeleton) weight() uint8 {
+	sum := 0
+	for _, id := range s.in.Args {
+		sum += 1 + int(s.entry(id).weight)
+	}
+	return uint8(min(sum, math.MaxUint8))
+}
+
+func (s *skeleton) declaredType() ir.Type {
 	switch args := s.in.Args; s.in.Op {
 	case spirv.OpTypeVoid:
 		return ir.Void
@@ -148,14 +165,17 @@ func (r *reader) encoding(t spirv.ID) string {
 	return ""
 }
 
+const unnamedStruct = "struct.unnamed"
+
 func (s *skeleton) structType() ir.Type {
 	id := s.in.Result
 	fields, packed := s.valueTypes(s.continued(spirv.OpTypeStructContinuedINTEL)), s.has(id, spirv.DecorationCPacked)
 	name := s.nameOf(id)
-	if name == "" {
+	// Without names, structs of structs could take exponential room to spell.
+	if name == "" && s.weight() < math.MaxUint8 {
 		return s.Struct(packed, fields...)
 	}
-	t := s.NamedStruct(uniqueName(s.structs, name))
+	t := s.NamedStruct(uniqueName(s.structs, cmp.Or(name, unnamedStruct)))
 	s.SetBody(t, packed, fields)
 	return t
 }
@@ -203,14 +223,12 @@ func intelName(info *spirv.Instruction) string {
 func (r *reader) isMatrix(t ir.Type) bool { return r.IsTarget(t, abi.CooperativeMatrixType) }
 
 // hasZero reports whether LLVM has a zero of the type. It has none of an image.
-func (r *reader) hasZero(t ir.Type) bool {
-	info := r.Info(t)
-	r.Charge(r.Pos, uint64(len(info.Fields)))
-	switch info.Kind {
-	case ir.KindArray:
-		return r.hasZero(info.Elem)
-	case ir.KindStruct:
-		return !slices.ContainsFunc(info.Fields, func(field ir.Type) bool { return !r.hasZero(field) })
+func (s *skeleton) hasZero(t ir.Type) bool {
+	answer, known := s.zeros[t]
+	if info := s.Info(t); !known {
+		answer = !s.IsTarget(t, abi.ImageType) && (info.Kind != ir.KindArray || s.hasZero(info.Elem)) &&
+			(info.Kind != ir.KindStruct || !slices.ContainsFunc(info.Fields, func(field ir.Type) bool { return !s.hasZero(field) }))
+		s.zeros[t] = answer
 	}
-	return info.Name != abi.ImageType
+	return answer
 }
