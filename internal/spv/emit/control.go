@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
@@ -50,7 +52,8 @@ func (e *emitter) checkUnstructured() {
 	if e.t.IsVulkan() || !e.out.Declares(spirv.CapShader) {
 		return
 	}
-	if e.out.Declares(spirv.CapCooperativeMatrixKHR) || e.untyped || e.out.HasVariableFor(spirv.BuiltInWorkgroupSize) {
+	hasCode := slices.ContainsFunc(e.functions, func(f function) bool { return f.chunk != nil })
+	if e.out.Declares(spirv.CapCooperativeMatrixKHR) || e.untyped && hasCode || e.out.HasVariableFor(spirv.BuiltInWorkgroupSize) {
 		diag.Refuse(0, "the module uses a type or an instruction that is for shaders, and so a kernel cannot have cooperative matrices, untyped pointers or its local size")
 	}
 	for i := range e.functions {
