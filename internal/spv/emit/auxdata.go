@@ -9,7 +9,6 @@ import (
 	"github.com/llspv/llspv/internal/spirv"
 )
 
-
 // auxData keeps attributes and metadata that SPIR-V has no place for. It names functions, so it must come after them.
 func (e *emitter) auxData() []*spirv.Chunk {
 	if !e.t.AuxData && !e.t.KernelArgStrings {
