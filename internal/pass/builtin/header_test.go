@@ -125,15 +125,7 @@ func TestEveryFunctionOfTheHeader(t *testing.T) {
 	}
 	// spirv-val takes minutes on one module with them all.
 	for some := range slices.Chunk(all, 1000) {
-		var lines []string
-		for _, o := range some {
-			declaration, definition, _ := strings.Cut(o.caller, "\n")
-			if !slices.Contains(lines, declaration) {
-				lines = append(lines, declaration)
-			}
-			lines = append(lines, definition)
-		}
-		input := common + strings.Join(lines, "\n")
+		input := common + callersOf(some)
 		checkManglings(t, input)
 		formulas = append(formulas, formulasOf(checkModule(t, input, "all"))...)
 		checkWayBack(t, input, known, some, formulas[len(formulas)-len(some):])
@@ -142,7 +134,20 @@ func TestEveryFunctionOfTheHeader(t *testing.T) {
 	if len(formulas) != len(all) {
 		t.Fatalf("%d callers give %d functions", len(all), len(formulas))
 	}
+	checkOnVulkan(t, all, formulas)
 	checkGolden(t, "opencl.txt", summary(all, formulas))
+}
+
+func callersOf(some []overload) string {
+	var lines []string
+	for _, o := range some {
+		declaration, definition, _ := strings.Cut(o.caller, "\n")
+		if !slices.Contains(lines, declaration) {
+			lines = append(lines, declaration)
+		}
+		lines = append(lines, definition)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func checkManglings(t *testing.T, input string) {

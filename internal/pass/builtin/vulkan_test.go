@@ -5,11 +5,14 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/llspv/llspv"
 	"github.com/llspv/llspv/internal/test/device"
+	"github.com/llspv/llspv/internal/test/testtool"
 )
 
 // TestMeaningsOnVulkan runs what has no instruction there. The math library has its own tests of accuracy.
@@ -20,6 +23,43 @@ func TestMeaningsOnVulkan(t *testing.T) {
 		halfCases(), relationalCases(), signCases[int32](), signCases[uint32](),
 		integerCases[int8](), integerCases[uint16](), integerCases[int32](), integerCases[uint64](), integerCases[int64](),
 		floatCases[float32](), floatCases[float64](), vectorCases(), halfArithmeticCases()))
+}
+
+var (
+	arithmetic    = regexp.MustCompile(`std\.|Convert|Is[A-Z]|SignBit|Any|All|BitCount|Dot`)
+	notArithmetic = regexp.MustCompile(`\*|_t\b|group|intel|clock|get_|printf|bitselect`)
+	longVector    = regexp.MustCompile(`<(2|4|8|16) x`)
+)
+
+// checkOnVulkan wants a valid module of the header's arithmetic, which needs no optional type that its calls do not have.
+// It takes all that is for scalars and for three lanes, and a sample of the other vectors and of the conversions.
+func checkOnVulkan(t *testing.T, all []overload, formulas []string) {
+	optional := [...][2]string{{"double", "Float64"}, {"half", "Float16"}, {"i64", "Int64"}, {"i16", "Int16"}, {"i8", "Int8"}}
+	groups := map[[len(optional)]bool][]overload{}
+	for i, o := range all {
+		isSampled := longVector.MatchString(o.caller) || strings.HasPrefix(o.name, "convert_")
+		if !arithmetic.MatchString(formulas[i]) || notArithmetic.MatchString(fmt.Sprint(o.name, o.params)) || isSampled && i%11 != 0 {
+			continue
+		}
+		var has [len(optional)]bool
+		for j, pair := range optional {
+			has[j] = strings.Contains(o.caller, " "+pair[0]) || strings.Contains(o.caller, "("+pair[0])
+		}
+		groups[has] = append(groups[has], o)
+	}
+	for has, some := range groups {
+		input, options := callersOf(some), llspv.Options{Triple: "spirv1.6-unknown-vulkan1.3-library"}
+		testtool.Validate(t, compile(t, input, options))
+		listing := string(compile(t, input, options, "--spirv-tools-dis"))
+		for j, pair := range optional {
+			if !has[j] && strings.Contains(listing, "OpCapability "+pair[1]+"\n") {
+				t.Errorf("%s%s or one of its kind needs %s", some[0].name, some[0].params, pair[1])
+			}
+		}
+		if imported.MatchString(listing) {
+			t.Errorf("%s is left as an import", imported.FindString(listing))
+		}
+	}
 }
 
 func integerCases[T device.Integer]() []device.Case {
@@ -81,7 +121,7 @@ func floatCases[T device.Float]() []device.Case {
 		ofOne("sqrt", math.Sqrt), ofOne("round", math.Round), ofOne("floor", math.Floor), ofOne("logb", math.Logb),
 		ofOne("sin", math.Sin).Within(4), ofOne("exp", math.Exp).Within(3), ofOne("erfc", math.Erfc).Within(16),
 		ofOne("degrees", func(a float64) float64 { return a * 180 / math.Pi }).Within(2),
-		ofTwo("fmod", math.Mod), ofTwo("pow", math.Pow).Within(16), ofTwo("hypot", math.Hypot).Within(4),
+		ofTwo("copysign", math.Copysign), ofTwo("fmod", math.Mod), ofTwo("pow", math.Pow).Within(16), ofTwo("hypot", math.Hypot).Within(4),
 		ofTwo("distance", func(a, b float64) float64 { return math.Abs(a - b) }),
 		ofTwo("step", func(edge, x float64) float64 { return float64(device.Truth(!(x < edge))) }),
 		ofTwo("fdim", math.Dim).Where(func(a, b float64) bool { return a != b }),

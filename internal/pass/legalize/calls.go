@@ -102,7 +102,11 @@ func (l *Legalizer) constrained(name string, t ir.Type, args []ir.Value) ir.Valu
 	if rounding > spirv.RoundRTE+1 {
 		// SPIR-V takes a rounding mode on conversions only.
 		converts := operation == "fptrunc" || operation == "sitofp" || operation == "uitofp"
-		if !converts || !result.IsLocal() || l.T.IsVulkan() || l.inType(t, 0)|l.inType(l.TypeOf(args[0]), 0) != 0 {
+		if converts && l.T.IsVulkan() {
+			op := map[string]spirv.Op{"fptrunc": spirv.OpFConvert, "sitofp": spirv.OpConvertSToF, "uitofp": spirv.OpConvertUToF}[operation]
+			return l.Converted(op, args[0], t, false, rounding)
+		}
+		if !converts || !result.IsLocal() || l.inType(t, 0)|l.inType(l.TypeOf(args[0]), 0) != 0 {
 			diag.Refuse(l.Pos, "this operation has no form in SPIR-V with a rounding mode other than the default")
 		}
 		l.Decorate(result, spirv.DecorationFPRoundingMode, ir.MetaOf(l.Word(uint32(rounding-1))))

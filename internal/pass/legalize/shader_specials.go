@@ -72,7 +72,11 @@ func (c class) signed(t ir.Type, size float64) ir.Value {
 func (c class) rank() ir.Value { return c.Select(c.negative(), c.Neg(c.size), c.size) }
 
 func (s strict) magnitude(x ir.Value) ir.Value {
-	return s.Select(s.classify(x).negative(), s.FNeg(x), x)
+	c := s.classify(x)
+	if t := s.TypeOf(x); s.Scalar(t) == ir.Float {
+		return s.FromBits(c.size, t)
+	}
+	return s.Select(c.negative(), s.FNeg(x), x)
 }
 
 // between compares numbers that are finite, or whose result is not used.

@@ -77,7 +77,11 @@ func (m operation) suitsDevice(id ir.Intrinsic, x ir.Value, isOpenCL bool) bool 
 		return m.Math&cheap == cheap || m.T.Has(spirv.CapFMAKHR) || scalar == ir.BFloat
 	case ir.Ldexp, ir.Frexp:
 		return m.Math&cheap == cheap && !isOpenCL
-	case ir.Floor, ir.Ceil, ir.FTrunc, ir.Round, ir.Rint, ir.NearbyInt, ir.RoundEven, ir.Modf, ir.LRint, ir.LLRint, ir.LRound, ir.LLRound:
+	case ir.CopySign:
+		return scalar == ir.Float || !isOpenCL // Elsewhere its bits would need integers that the device may lack.
+	case ir.Round, ir.Modf, ir.LRound, ir.LLRound:
+		return m.suitsDevice(ir.CopySign, x, isOpenCL) && m.suitsDevice(ir.FTrunc, x, isOpenCL)
+	case ir.Floor, ir.Ceil, ir.FTrunc, ir.Rint, ir.NearbyInt, ir.RoundEven, ir.LRint, ir.LLRint:
 		// Some drivers leave a large double as it is.
 		return scalar != ir.Double || m.Math&cheap == cheap && !isOpenCL
 	case ir.Sqrt:
@@ -94,6 +98,10 @@ func (m operation) intrinsic(id ir.Intrinsic) ir.Value {
 	switch {
 	case id == ir.FPTruncRound:
 		return m.roundedTruncation()
+	case id == ir.ToFP16 && m.Scalar(m.TypeOf(x)) != ir.BFloat:
+		return m.Fit(m.halfBits(x, m.Word(spirv.RoundRTE)), m.t)
+	case id == ir.FromFP16:
+		return m.callFor(m.t, "FromHalf", m.Fit(x, ir.I32))
 	case !m.suitsDevice(id, x, isOpenCL):
 	case isOpenCL && (id == ir.Pow || id == ir.PowI):
 		return m.onDevice(id, m.args...)

@@ -4555,6 +4555,33 @@ b2:
   ret float %v16
 }
 
+define internal float @llspv.Copysign.f32(float %v0, float %v1) {
+b2:
+  %v3 = bitcast float %v0 to i32
+  %v4 = and i32 %v3, 2147483647
+  %v5 = bitcast float %v1 to i32
+  %v6 = and i32 %v5, -2147483648
+  %v7 = xor i32 %v4, %v6
+  %v8 = bitcast i32 %v7 to float
+  ret float %v8
+}
+
+define internal double @llspv.Copysign.f64(double %v0, double %v1) {
+b2:
+  %v3 = bitcast double %v0 to <2 x i32>
+  %v4 = extractelement <2 x i32> %v3, i32 1
+  %v5 = and i32 %v4, 2147483647
+  %v6 = extractelement <2 x i32> %v3, i32 0
+  %v7 = insertelement <2 x i32> zeroinitializer, i32 %v6, i32 0
+  %v8 = bitcast double %v1 to <2 x i32>
+  %v9 = extractelement <2 x i32> %v8, i32 1
+  %v10 = and i32 %v9, -2147483648
+  %v11 = xor i32 %v5, %v10
+  %v12 = insertelement <2 x i32> %v7, i32 %v11, i32 1
+  %v13 = bitcast <2 x i32> %v12 to double
+  ret double %v13
+}
+
 define internal float @llspv.Rint.f32(float %v0) {
 b1:
   %v2 = bitcast float %v0 to i32

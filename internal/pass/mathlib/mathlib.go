@@ -61,12 +61,21 @@ func Link(b *ir.Builder, read func(text string)) (linked []*ir.Func) {
 
 // definitions is the text of those functions, and of all that they call.
 func definitions(names []string) string {
+	byName := map[string]string{}
+	for definition := range strings.SplitAfterSeq(library, "}\n") {
+		if _, rest, found := strings.Cut(definition, "@"); found {
+			byName[nameBefore(rest)] = definition
+		}
+	}
 	var text strings.Builder
 	for i := 0; i < len(names); i++ {
-		definition := definitionOf(names[i])
+		definition, found := byName[names[i]]
+		if !found {
+			panic("the math library has no " + names[i])
+		}
 		text.WriteString(definition)
 		for _, rest := range strings.Split(definition, "@"+abi.MathPrefix)[1:] {
-			if name := abi.MathPrefix + rest[:strings.IndexByte(rest, '(')]; !slices.Contains(names, name) {
+			if name := abi.MathPrefix + nameBefore(rest); !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
@@ -74,15 +83,7 @@ func definitions(names []string) string {
 	return text.String()
 }
 
-func definitionOf(name string) string {
-	const end = "\n}\n"
-	for definition := range strings.SplitAfterSeq(library, end) {
-		if head, _, _ := strings.Cut(definition, "("); strings.HasSuffix(head, "@"+name) {
-			return definition
-		}
-	}
-	panic("the math library has no " + name)
-}
+func nameBefore(arguments string) string { return arguments[:strings.IndexByte(arguments, '(')] }
 
 // settle takes away the positions and names of the library's text, and notes the modes that the code counts on.
 func settle(b *ir.Builder, f *ir.Func, called map[string]*ir.Func) {

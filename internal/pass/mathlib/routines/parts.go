@@ -2,6 +2,8 @@ package routines
 
 import "math"
 
+func Copysign[F float](x, sign F) F { return copySign(x, sign) }
+
 func Rint[F float](x F) F {
 	whole := powerOfTwo[F](digits[F]() - 1)
 	if below(x, whole) {
