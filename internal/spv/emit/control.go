@@ -8,6 +8,7 @@ import (
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/ir/callgraph"
 	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
 )
 
 func (e *emitter) label(v ir.Value) spirv.ID { return e.labels[v.Block()] }
@@ -52,9 +53,9 @@ func (e *emitter) checkUnstructured() {
 	if e.t.IsVulkan() || !e.out.Declares(spirv.CapShader) {
 		return
 	}
-	hasCode := slices.ContainsFunc(e.functions, func(f function) bool { return f.chunk != nil })
-	if e.out.Declares(spirv.CapCooperativeMatrixKHR) || e.untyped && hasCode || e.out.HasVariableFor(spirv.BuiltInWorkgroupSize) {
-		diag.Refuse(0, "the module uses a type or an instruction that is for shaders, and so a kernel cannot have cooperative matrices, untyped pointers or its local size")
+	isLocal := func(g *ir.Global) bool { return e.globalIDs[g] != 0 && e.Space(e.Const(g.Value).Type) == target.Local }
+	if e.out.Declares(spirv.CapCooperativeMatrixKHR) || e.untyped && slices.ContainsFunc(e.Globals, isLocal) || e.out.HasVariableFor(spirv.BuiltInWorkgroupSize) {
+		diag.Refuse(0, "the module uses a type or an instruction that is for shaders, and so a kernel cannot have cooperative matrices, untyped local memory or its local size")
 	}
 	for i := range e.functions {
 		if pos := e.functions[i].branchesAt; pos != 0 {

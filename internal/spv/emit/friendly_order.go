@@ -20,6 +20,8 @@ func (e *emitter) scopeOperand(info *spirv.Instruction, args []ir.Value, i int) 
 		scope = spirv.ScopeWorkgroup // the narrowest that every device has
 	case !known && e.t.IsOpenCL():
 		return e.operand(args[i])
+	case !known && i == 0 && info.Op != spirv.OpMemoryBarrier:
+		diag.Refuse(e.Pos, "in Vulkan the scope of %s must be a constant", info.Name)
 	case !known, scope == spirv.ScopeCrossDevice && e.t.IsVulkan(), scope == spirv.ScopeQueueFamily && !e.hasVulkanModel():
 		scope = spirv.ScopeDevice
 	}
