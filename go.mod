@@ -3,6 +3,7 @@ module github.com/llspv/llspv
 go 1.25.0
 
 require (
+	github.com/ebitengine/purego v0.9.1
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/tetratelabs/wazero v1.12.0
 )

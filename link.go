@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/driver/flags"
 	"github.com/llspv/llspv/internal/driver/pipeline"
@@ -25,6 +26,8 @@ type Result struct {
 	Module []byte
 	// Warnings have the form of errors, and did not stop the compile.
 	Warnings []*Error
+	// Reflection is the JSON that tells a host how to run the module, if that has kernels for Vulkan.
+	Reflection []byte
 }
 
 // Link joins the inputs by LLVM's rules, and compiles them to one module as [Compile] does.
@@ -53,6 +56,7 @@ func link(ctx context.Context, inputs []Input, command *flags.Command) (result R
 	}
 	locate := func(err *diag.Error) *Error { return newError(err.Kind, report.LocateAmong(unpacked, err)) }
 	command.Warn = func(warning *diag.Error) { result.Warnings = append(result.Warnings, locate(warning)) }
+	command.Reflect = func(r *abi.Reflection) { result.Reflection = r.JSON() }
 	module, failure := pipeline.Link(ctx, unpacked, &command.Options)
 	result.Module, err = finish(ctx, command, module, failure, locate)
 	return result, err

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv"
+	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/internal/driver/flags"
@@ -69,6 +70,10 @@ func compile(command *flags.Command, j job, jobs int) []*report.Diagnostic {
 	var module spirv.Binary
 	var lifted []byte
 	var messages []*report.Diagnostic
+	var reflection *abi.Reflection
+	if command.ReflectionFile != "" { // which has one job
+		command.Reflect = func(r *abi.Reflection) { reflection = r }
+	}
 	warnings, failure := withInputs(slices.Concat(j.inputs, command.Libraries), func(files []contents) {
 		switch {
 		case command.ReadsSPIRV():
@@ -83,7 +88,13 @@ func compile(command *flags.Command, j job, jobs int) []*report.Diagnostic {
 		return []*report.Diagnostic{failure}
 	}
 	messages = append(warnings, messages...)
-	if module == nil && lifted == nil || command.Form == flags.Nothing {
+	if module == nil && lifted == nil {
+		return messages
+	}
+	if failure := writeReflection(command.ReflectionFile, reflection); failure != nil {
+		return append(messages, failure)
+	}
+	if command.Form == flags.Nothing {
 		return messages
 	}
 	write := func(w io.Writer) (err error) {

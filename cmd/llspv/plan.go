@@ -55,6 +55,9 @@ func plan(command *flags.Command, argumentFiles []string) ([]job, *report.Diagno
 		outputs[i] = outputName(command, group[0], directory)
 		jobs[i] = job{group, outputs[i]}
 	}
+	if err := checkReflectionFile(command, slices.Concat(inputs, command.Libraries, argumentFiles), outputs); err != nil {
+		return nil, usageError(err)
+	}
 	if command.Form == flags.Nothing {
 		return jobs, nil
 	}

@@ -43,8 +43,8 @@ const (
 	// SizedArrayType is an array whose length is a specialization constant. It has the element and the constant's type,
 	// then the constant's id and default.
 	SizedArrayType = "spirv.SizedArray"
-	// LaunchArrayType is an array that the host sizes. It has the element; its integers are a divisor, a factor, and the
-	// ids of specialization constants. The length is the product of the factor and those, divided and rounded up.
+	// LaunchArrayType is an array that the host sizes. It has the element; its integers are a divisor, an addend, a factor,
+	// and the ids of specialization constants. The length is the addend plus the product of the rest, divided.
 	LaunchArrayType = "spirv.LaunchArray"
 	// StructType has its members as type parameters. Its integers are its flags, then the members' offsets.
 	StructType = "spirv.OffsetStruct"

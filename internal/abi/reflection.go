@@ -1,5 +1,7 @@
 package abi
 
+import "encoding/json"
+
 // Reflection tells a host how to run the kernels of a module for Vulkan. docs/kernels-on-vulkan.md describes its JSON.
 type Reflection struct {
 	Kernels []Kernel `json:"kernels"`
@@ -13,6 +15,12 @@ type Reflection struct {
 	Constants     *DataBlock       `json:"constants,omitempty"`
 	Variables     *DataBlock       `json:"variables,omitempty"`
 	Printf        *PrintfBuffer    `json:"printf,omitempty"`
+}
+
+// JSON ends in a newline.
+func (r *Reflection) JSON() []byte {
+	text, _ := json.MarshalIndent(r, "", "  ") // no member can fail
+	return append(text, '\n')
 }
 
 type Kernel struct {

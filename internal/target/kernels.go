@@ -25,6 +25,16 @@ func (t *Target) takeKernels(m *ir.Module) {
 	}
 }
 
+// OfBuiltins is the target whose instructions builtins become. For kernels on Vulkan those are OpenCL's, at first.
+func (t *Target) OfBuiltins() *Target {
+	if !t.KernelsOnVulkan() {
+		return t
+	}
+	openCL := *t
+	openCL.Environment, openCL.DeviceAddresses = spirv.OpenCL, false
+	return &openCL
+}
+
 // Avoids reports whether the user would rather do without a capability.
 func (t *Target) Avoids(c spirv.Capability) bool { return slices.Contains(t.Env.Avoid, c) }
 

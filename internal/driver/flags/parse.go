@@ -26,11 +26,13 @@ type Command struct {
 	// reverseFlag is the last flag given that is only for the way back.
 	reverseFlag string
 	// Link is set if the inputs make one module. The libraries serve each module.
-	Link       bool
-	Libraries  []string
-	Output     string
-	Form       Form
-	noComments bool
+	Link      bool
+	Libraries []string
+	Output    string
+	// ReflectionFile is where the interface of kernels on Vulkan goes.
+	ReflectionFile string
+	Form           Form
+	noComments     bool
 
 	JSON          bool
 	Color         Color

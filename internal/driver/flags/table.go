@@ -35,6 +35,8 @@ type Group struct {
 var Groups = [...]Group{
 	{Title: "Files and messages", CommandOnly: true, Flags: []Flag{
 		{Names: []string{"o"}, Value: "FILE", Help: "Where the module goes: a file, a directory, or - for standard output.", set: setOutput},
+		{Names: []string{"reflect"}, Value: "FILE", Help: "Write as JSON what a host must bind to run the kernels on Vulkan.",
+			set: func(c *Command, v string) error { c.ReflectionFile = v; return nil }},
 		{Names: []string{"link"}, Help: "Make one module of all inputs.", toggle: func(c *Command, on bool) { c.Link = on }},
 		{Names: []string{"library"}, Value: "FILE", Help: "Take from this IR or archive the definitions that are needed.",
 			set: func(c *Command, v string) error { c.Libraries = append(c.Libraries, v); return nil }},
@@ -86,6 +88,8 @@ var Groups = [...]Group{
 			set: func(c *Command, v string) error { return c.Extensions.Apply(v) }},
 		{Names: []string{"avoid-spirv-capabilities", "spirv-avoid-capabilities"}, Value: "LIST",
 			Help: "Where one of several capabilities would do, take another than these.", set: setAvoid},
+		{Names: []string{"bind-buffers"}, Help: "Give the buffers of kernels on Vulkan descriptors, in the place of device addresses.",
+			toggle: func(c *Command, on bool) { c.BindBuffers = on }},
 	}},
 	{Title: "Translation", Flags: []Flag{
 		{Names: []string{"spirv-fp-contract"}, Value: "on|off|fast", set: setContract,

@@ -12,8 +12,12 @@ func hasKernelsOnVulkan(c *compilation) bool { return c.t.KernelsOnVulkan() }
 
 func makeShaders(c *compilation, w *worker) { c.reflection = compute.Run(w.legalizer.Lowerer) }
 
-func tracePointers(c *compilation, w *worker) {
-	err := diag.Catch(func() { logical.Run(w.Builder, c.t, w.legalizer.Update) })
+func tracePointers(c *compilation, _ *worker) {
+	workers := make([]logical.Worker, len(c.crew))
+	for i, w := range c.crew {
+		workers[i] = logical.Worker{Builder: w.Builder, Update: w.legalizer.Update}
+	}
+	err := diag.Catch(func() { logical.Run(workers, c.t) })
 	if err == nil {
 		return
 	}

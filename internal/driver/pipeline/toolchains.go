@@ -23,7 +23,7 @@ func hasRegisters(c *compilation) bool { return needsRelocation(c) && registers.
 // devirtualizes is true where the bodies come together anyway. A skeleton does not show whether the pass has work, so
 // a module that streams goes without, and is compiled once more if it turns out to have function pointers.
 func devirtualizes(c *compilation) bool {
-	return isPhysical(c) && !c.t.Has(spirv.CapFunctionPointersINTEL) && (!streams(c) || c.linker != nil || c.hasFunctionPointers)
+	return c.t.DeviceAddresses || isPhysical(c) && !c.t.Has(spirv.CapFunctionPointersINTEL) && (!streams(c) || c.linker != nil || c.hasFunctionPointers)
 }
 
 // needsDevirtualizing reports whether a compile has failed for want of that pass.
@@ -55,4 +55,8 @@ func expandLibc(c *compilation, w *worker, f *ir.Func) { c.libc.Expand(w.Builder
 func flattenScopes(_ *compilation, w *worker, f *ir.Func) { inline.FlattenScopes(w.Interner, f) }
 
 // countFuncs follows a pass that may have added functions, before any has been summarized.
-func (c *compilation) countFuncs() { c.summaries = make([]pointee.Summary, len(c.m.Funcs)) }
+func (c *compilation) countFuncs() {
+	if isPhysical(c) {
+		c.summaries = make([]pointee.Summary, len(c.m.Funcs))
+	}
+}

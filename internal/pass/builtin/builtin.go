@@ -77,13 +77,7 @@ type Lowerer struct {
 }
 
 func NewLowerer(b *ir.Builder, t *target.Target) Lowerer {
-	checked := t
-	if t.KernelsOnVulkan() { // whose builtins become OpenCL's instructions first
-		asOpenCL := *t
-		asOpenCL.Environment = spirv.OpenCL
-		checked = &asOpenCL
-	}
-	return Lowerer{b, t, rules.New(b.Interner, checked), new(call)}
+	return Lowerer{b, t, rules.New(b.Interner, t.OfBuiltins()), new(call)}
 }
 
 // call is one call of a builtin.

@@ -88,7 +88,7 @@ func (l Lowerer) castExplicitly(pointer ir.Value, t ir.Type) ir.Value {
 	if space := l.Space(t); space == target.Constant || space > target.Local {
 		return 0
 	}
-	storage, _ := l.T.Storage(l.Space(t))
+	storage, _ := l.T.OfBuiltins().Storage(l.Space(t))
 	generic := l.Cast(ir.AddrSpaceCast, pointer, l.Pointer(target.Generic))
 	return l.Pure(spirv.OpGenericCastToPtrExplicit, t, generic, l.Word(uint32(storage)))
 }

@@ -113,7 +113,7 @@ func (c *planner) summarize(f *ir.Func) {
 	for _, in := range f.All {
 		args := f.Args(in)
 		if callee := c.callee(f, in); callee != nil {
-			if callee.Type != in.Elem() || callee.Variadic {
+			if callee.Variadic || callee.Type != in.Elem() && c.Signature(callee) != in.Elem() {
 				diag.Refuse(in.Pos, "%s is of type %s, and a shader cannot call it as %s with these arguments",
 					callee.Spelled(), c.TypeName(callee.Type), c.TypeName(in.Elem()))
 			}

@@ -39,7 +39,7 @@ func (l *Legalizer) variadics(f *ir.Func) {
 
 // takesBuffer is for a variadic function, or for nil, which is one that is called through a pointer.
 func (l *Legalizer) takesBuffer(f *ir.Func) bool {
-	return l.T.IsPhysical() && (f == nil || l.builtinOf[f] == nil && !isReserved(f.Global))
+	return !l.T.FromHLSL() && (f == nil || l.builtinOf[f] == nil && !isReserved(f.Global))
 }
 
 // withBuffer is the type that a function of type t has after the pass.

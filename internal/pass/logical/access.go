@@ -26,7 +26,7 @@ func (m *module) lowerAccess(in *ir.Inst, args []ir.Value) ir.Value {
 func (m *module) read(p *place, a access) ir.Value {
 	return m.dispatch(p, m.form(a.t), func(r *root) ir.Value {
 		if r == m.device {
-			return m.loadFrom(m.addressOf(p), a.t, a.Access)
+			return m.loadFrom(m.addressToLoad(p), a.t, a.Access)
 		}
 		c := m.open(r, p, a)
 		if r.image != nil {
@@ -81,6 +81,9 @@ func (m *module) open(r *root, p *place, a access) cursor {
 	c.pointer = v.pointer
 	c.path, c.divergent = m.descriptorPath(holder, p)
 	if !holder.flat {
+		if r.spare {
+			c.path = append(c.path, m.Word(0))
+		}
 		return m.declaredCursor(c)
 	}
 	c.shape, c.at = v.shape, c.at.after(r.base)

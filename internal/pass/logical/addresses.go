@@ -100,7 +100,7 @@ func (m *module) decode(v, form ir.Value) {
 		return
 	}
 	if m.isAddress(t) {
-		m.places[v] = m.placeAt(m.Cast(ir.Bitcast, form, ir.I64))
+		m.places[v] = m.doubted(m.Cast(ir.Bitcast, form, ir.I64))
 		return
 	}
 	low, high := m.Member(form, 0), m.Member(form, 1)

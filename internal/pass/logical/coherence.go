@@ -49,7 +49,7 @@ func (m *module) coherence(r *root) ir.Scope {
 	switch {
 	case r.space == target.Local:
 		return spirv.ScopeWorkgroup
-	case r.space != target.StorageBuffer && r != m.device && (r.image == nil || r.image.Fetched), r.readOnly && !r.aliased:
+	case r.space != target.StorageBuffer && (r.image == nil || r.image.Fetched), r.readOnly && !r.aliased:
 		return 0
 	case r.volatile:
 		return spirv.ScopeDevice

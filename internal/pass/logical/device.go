@@ -42,6 +42,22 @@ func (m *module) placeAt(address ir.Value) *place {
 	return p
 }
 
+func (m *module) doubted(address ir.Value) *place {
+	p := m.placeAt(address)
+	p.doubtful = true
+	return p
+}
+
+// addressToLoad adds to a doubtful address a zero that seems to differ within a subgroup. Lavapipe does a load whose
+// address is the same for all invocations even where none of them is active, and so crashes on a guarded null.
+func (m *module) addressToLoad(p *place) ir.Value {
+	if !p.doubtful || m.t.Avoids(spirv.CapGroupNonUniform) || !m.t.Has(spirv.CapGroupNonUniform) {
+		return m.addressOf(p)
+	}
+	lane := m.BuiltIn(spirv.BuiltInSubgroupLocalInvocationId, ir.I32)
+	return m.Add(m.addressOf(p), m.Fit(m.With(ir.And, m.Mul(lane, m.With(ir.Add, lane, 1)), 1), ir.I64))
+}
+
 // addressOf is p's address if its root is the device's memory, and zero if p is null.
 func (m *module) addressOf(p *place) ir.Value {
 	if p.address == 0 {
@@ -63,17 +79,28 @@ func (m *module) lowerAddress(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 	case !m.isAddress(in.Type):
 		return false
 	case in.Op == ir.GEP:
-		m.places[v] = m.placeAt(m.Add(m.addressOf(m.place(args[0])), m.ByteOffset(in.Elem(), args[1:])))
+		from := m.place(args[0])
+		m.places[v] = m.placeAt(m.Add(m.addressOf(from), m.ByteOffset(in.Elem(), args[1:])))
+		m.places[v].doubtful = from.doubtful
 	case in.Op == ir.AddrSpaceCast:
 		from := m.place(args[0])
 		if space := m.Space(m.TypeOf(args[0])); space != target.Generic && len(from.roots) > 0 && !m.hasDevice(from.roots) {
 			diag.Refuse(in.Pos, "a cast from address space %d to %d has no form on Vulkan", space, m.Space(in.Type))
 		}
 		m.places[v] = m.placeAt(m.addressOf(from))
+		m.places[v].doubtful = from.doubtful
 	default:
 		return false
 	}
 	return true
+}
+
+func (m *module) compareAddresses(pred ir.Pred, a, b ir.Value) ir.Value {
+	left, right := m.addressAs(a, ir.I64), m.addressAs(b, ir.I64)
+	if m.IsZero(b) || m.IsZero(right) {
+		m.place(a).doubtful = true
+	}
+	return m.Compare(pred, left, right)
 }
 
 // tagged gives the words of a pointer the form that tells its root from a device address.
@@ -93,7 +120,7 @@ func (m *module) tagged(p *place, low ir.Value) ir.Value {
 func (m *module) untag(p *place, form ir.Value) {
 	if m.hasDevice(p.roots) {
 		p.tag = m.Select(m.Test(ir.EQ, p.index, ownMemory), p.tag, m.Word(m.device.tag))
-		p.address = m.Cast(ir.Bitcast, form, ir.I64)
+		p.address, p.doubtful = m.Cast(ir.Bitcast, form, ir.I64), true
 	}
 	p.index = m.Word(0)
 }
@@ -132,7 +159,7 @@ func (m *module) passed(t ir.Type) ir.Type {
 
 func (m *module) pack(v ir.Value) ir.Value {
 	if m.isAddress(m.TypeOf(v)) {
-		return m.addressOf(m.place(v))
+		return m.addressToLoad(m.place(v))
 	}
 	return m.encode(v)
 }
@@ -140,6 +167,7 @@ func (m *module) pack(v ir.Value) ir.Value {
 func (m *module) unpack(v, passed ir.Value) {
 	if m.isAddress(m.TypeOf(v)) {
 		m.places[v] = m.placeAt(passed)
+		
 	} else {
 		m.encoded[v] = passed
 	}

@@ -38,15 +38,20 @@ func (m *module) pointerTo(address ir.Value, t ir.Type) ir.Value {
 	return m.Emit(ir.Inst{Op: ir.IntToPtr, Type: m.PointerTo(target.Global, t)}, address)
 }
 
-// plainPointer is pointerTo for a load or a store. Only a member of a block can be declared coherent.
-func (m *module) plainPointer(address ir.Value, t ir.Type, a ir.Access) ir.Value {
-	m.device.requireStorage(int64(m.StoreSize(m.Scalar(t))))
-	m.device.volatile = a.Volatile
-	if m.t.VulkanModel || m.coherence(m.device) == 0 {
-		return m.pointerTo(address, t)
+// throughAddress does a load or a store through an address. Only a member of a block can be declared coherent.
+func (m *module) throughAddress(address ir.Value, t ir.Type, a ir.Access, do func(pointer ir.Value) ir.Value) ir.Value {
+	m.narrow |= int64(m.StoreSize(m.Scalar(t)))
+	scope := m.ordered
+	if a.Volatile {
+		scope = spirv.ScopeDevice
+	}
+	if scope == 0 || m.t.VulkanModel {
+		access := do(m.pointerTo(address, t))
+		m.F.Insts[access].Scope = scope
+		return access
 	}
 	block := m.Target(abi.StructType, []ir.Type{t}, abi.Block|abi.Coherent, 0)
-	return m.chain(m.pointerTo(address, block), []ir.Value{m.Word(0)}, t, false)
+	return do(m.chain(m.pointerTo(address, block), []ir.Value{m.Word(0)}, t, false))
 }
 
 // wordAround is the address of the word that holds a byte, and how many bits into it that is.
@@ -68,7 +73,7 @@ func (m *module) loadFrom(address ir.Value, t ir.Type, a ir.Access) ir.Value {
 	case size == 0:
 		return m.Zero(m.form(t))
 	case moved != 0:
-		return m.Cast(ir.Bitcast, m.coherent(m.Load(moved, m.plainPointer(address, moved, a), a), m.device), t)
+		return m.Cast(ir.Bitcast, m.throughAddress(address, moved, a, func(pointer ir.Value) ir.Value { return m.Load(moved, pointer, a) }), t)
 	case info.IsAggregate() || info.Kind == ir.KindVector:
 		return m.Build(m.form(t), func(i int) ir.Value { return part(info.Member(uint64(i)), m.signedOffset(t, i)) })
 	case align >= size:
@@ -96,7 +101,7 @@ func (m *module) storeTo(address ir.Value, t ir.Type, x ir.Value, a ir.Access) {
 	switch moved := m.movedAs(t, align); {
 	case size == 0:
 	case moved != 0:
-		m.coherent(m.Store(m.Cast(ir.Bitcast, x, moved), m.plainPointer(address, moved, a), a), m.device)
+		m.throughAddress(address, moved, a, func(pointer ir.Value) ir.Value { return m.Store(m.Cast(ir.Bitcast, x, moved), pointer, a) })
 	case info.IsAggregate() || info.Kind == ir.KindVector:
 		for i, member := range m.Members(x) {
 			part(info.Member(uint64(i)), m.signedOffset(t, i), member)

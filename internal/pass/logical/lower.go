@@ -6,6 +6,7 @@ import (
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/target"
 )
 
 // lower rewrites the function. The instructions that give references stay until the end,
@@ -39,8 +40,10 @@ func (m *module) lower() {
 		}
 	}
 	m.retypeParams()
-	if m.device != nil {
-		f.Attached, m.device.needs = m.withCapabilities(f.Attached, m.device), nil
+	if m.narrow != 0 {
+		memory := &root{space: target.Global}
+		memory.requireStorage(m.narrow)
+		f.Attached = m.withCapabilities(f.Attached, memory)
 	}
 	m.RemoveDead(f, true)
 }
@@ -138,7 +141,7 @@ func (m *module) lowerUse(in *ir.Inst, args []ir.Value) ir.Value {
 	case in.Op == ir.Ret && m.device != nil:
 		return m.Emit(*in, m.pack(args[0]))
 	case in.Op == ir.ICmp && (m.hasDevice(m.rootsOf(args[0])) || m.hasDevice(m.rootsOf(args[1]))):
-		return m.Compare(in.Pred(), m.addressAs(args[0], ir.I64), m.addressAs(args[1], ir.I64))
+		return m.compareAddresses(in.Pred(), args[0], args[1])
 	case in.Op == ir.ICmp:
 		return m.comparePlaces(in.Pred(), m.place(args[0]), m.place(args[1]))
 	case in.Op == ir.PtrToInt:

@@ -14,7 +14,9 @@ type place struct {
 	texel ir.Value
 	// address is where it is in the device's memory, if that is one of the roots.
 	address ir.Value
-	at      offset
+	// doubtful is set if the address may be a bad one in a branch that is not taken.
+	doubtful bool
+	at       offset
 	// divergent is set if the tag or the index may differ between threads.
 	divergent bool
 	// undefined is set for null and undef. Any other place without roots is one that could not be traced.
@@ -72,11 +74,11 @@ func (m *module) numbers(p *place, v ir.Value) (parts [5]ir.Value) {
 // chosen is the place of a phi or a select, from its numbers.
 func (m *module) chosen(v ir.Value, parts [5]ir.Value) *place {
 	if m.isAddress(m.TypeOf(v)) {
-		return m.placeAt(parts[4])
+		return m.doubted(parts[4])
 	}
 	at := m.fact(v).at
 	at.steps = parts[2]
-	p := &place{roots: m.rootsOf(v), tag: parts[0], index: parts[1], at: at, texel: parts[3], address: parts[4], divergent: m.varies(v)}
+	p := &place{roots: m.rootsOf(v), tag: parts[0], index: parts[1], at: at, texel: parts[3], address: parts[4], doubtful: true, divergent: m.varies(v)}
 	p.undefined = m.allUndefined(v)
 	return p
 }

@@ -9,7 +9,8 @@ import (
 )
 
 // prepare leaves loads, stores and atomics as the only accesses of a buffer, and gathers the allocas at the entry.
-func (m *module) prepare(f *ir.Func) {
+func (m *module) prepare() {
+	f := m.source
 	var allocas []ir.Value
 	m.Rewrite(f, func(v ir.Value, in *ir.Inst) ir.Value {
 		switch args := f.Args(in); {
@@ -37,10 +38,12 @@ func (m *module) prepare(f *ir.Func) {
 	})
 	f.Prepend(f.Order[0], allocas...)
 
-	m.body = &body{source: f, origins: map[ir.Value]*root{}}
-	m.bodies, m.bodyOf[f] = append(m.bodies, m.body), m.body
+}
+
+// enter notes what the function brings to the tracing.
+func (m *module) enter() {
 	m.addParams()
-	for _, in := range f.All {
+	for _, in := range m.source.All {
 		m.rebuildsReferences = m.rebuildsReferences || m.rebuilds(in)
 	}
 }

@@ -1,6 +1,8 @@
 package logical
 
 import (
+	"sync"
+
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
@@ -49,7 +51,7 @@ type root struct {
 
 // usage is what the survey learns of a root.
 type usage struct {
-	read, readOnly, volatile bool
+	touched, read, readOnly, volatile bool
 	// givesReferences is set if one is loaded from it, and forged is where a plain number is written over one.
 	givesReferences bool
 	forged          diag.Pos
@@ -63,10 +65,14 @@ type usage struct {
 	// unit is the size of a flat root's words, and atomic the type of its atomics.
 	unit   int64
 	atomic ir.Type
+	// spare is set if its variable has one more word, or else is a struct with one more member.
+	spare bool
 	// An alloca has escaped if another function accesses it.
 	escaped    bool
 	inFragment bool
-	needs      []spirv.Capability
+	// Functions add to needs while they are lowered.
+	needing sync.Mutex
+	needs   []spirv.Capability
 }
 
 func (m *module) addRoot(r *root) *root {

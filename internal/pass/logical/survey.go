@@ -78,13 +78,15 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 		if a.atomic {
 			a.whole = r.hasAtomics()
 		}
+		// Lavapipe skips such an atomic on the last eight bytes of local memory.
+		r.spare = r.spare || a.whole && a.t == ir.I64 && r.space == target.Local && m.t.KernelsOnVulkan()
 		if r.space == target.Constant && r.image == nil {
 			diag.Refuse(m.Pos, "%s has no memory to point into", m.TypeName(r.content))
 		}
 		if a.reads && m.holdsReference(a.t) && (r.pinned || !r.private() && r.space != target.Local) {
 			diag.Refuse(m.Pos, "a pointer or a handle that is loaded from outside the shader has no form in SPIR-V")
 		}
-		holder.read = holder.read || a.reads
+		holder.touched, holder.read = true, holder.read || a.reads
 		r.escaped = r.escaped || r.owner != nil && r.owner != m.source
 		if r.escaped && (r.handle != 0 || r.owner.Insts[r.local].Op == ir.Param) {
 			diag.Refuse(m.Pos, "a pointer into a parameter of %s cannot be used in another function of a shader", r.owner.Spelled())

@@ -47,6 +47,9 @@ func (m *module) viewOf(r *root, word ir.Type) view {
 			return v
 		}
 	}
+	if r.spare && word == 0 {
+		t = m.Struct(false, t, ir.I64)
+	}
 	if r.arrayed() {
 		t = m.Target(abi.ArrayType, []ir.Type{t}, r.binding.count, 0)
 	}
@@ -65,13 +68,18 @@ func (m *module) viewOf(r *root, word ir.Type) view {
 
 func (m *module) flatShape(r *root, word ir.Type) *shape {
 	size, length := m.Info(word).Size, uint64(0)
+	roundingUp := size - 1
+	if r.spare {
+		roundingUp += size
+	}
 	if r.launchSize != nil {
 		s := m.arrayShape(m.shapeOf(word, implicit), 1, int64(size), implicit)
-		s.t, s.size, s.length = m.Target(abi.LaunchArrayType, []ir.Type{word}, append([]uint32{uint32(size)}, r.launchSize...)...), unbounded, 0
+		numbers := append([]uint32{uint32(size), uint32(roundingUp)}, r.launchSize...)
+		s.t, s.size, s.length = m.Target(abi.LaunchArrayType, []ir.Type{word}, numbers...), unbounded, 0
 		return &s
 	}
 	if whole := uint64(m.declaredShape(r).size); whole != unbounded {
-		length = (whole + size - 1) / size
+		length = (whole + roundingUp) / size
 	}
 	if !r.layout().isExplicit() {
 		return m.shapeOf(m.Array(length, word), implicit)
@@ -116,6 +124,8 @@ func (m *module) newVariable(r *root, s *shape, t ir.Type) *ir.Global {
 }
 
 func (r *root) require(c spirv.Capability) {
+	r.needing.Lock()
+	defer r.needing.Unlock()
 	if !r.requires(c) {
 		r.needs = append(r.needs, c)
 	}

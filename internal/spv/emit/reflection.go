@@ -73,17 +73,17 @@ func (e *emitter) launchConstant(id uint32) spirv.ID {
 }
 
 func (e *emitter) launchArray(t ir.Type, info *ir.TypeInfo) spirv.ID {
-	if len(info.Fields) != 1 || len(info.Ints) < 3 || info.Ints[0] == 0 {
-		diag.Fail(e.Pos, "%s needs an element, a divisor, a factor and a specialization constant", e.TypeName(t))
+	if len(info.Fields) != 1 || len(info.Ints) < 4 || info.Ints[0] == 0 {
+		diag.Fail(e.Pos, "%s needs an element, a divisor, an addend, a factor and a specialization constant", e.TypeName(t))
 	}
 	apply := func(op spirv.Op, x, y spirv.ID) spirv.ID {
 		return e.w.Declare(spirv.OpSpecConstantOp, e.typeID(ir.I32), spirv.Word(op), x, y)
 	}
-	divisor, length := info.Ints[0], e.wordID(info.Ints[1])
-	for _, id := range info.Ints[2:] {
+	divisor, addend, length := info.Ints[0], info.Ints[1], e.wordID(info.Ints[2])
+	for _, id := range info.Ints[3:] {
 		length = apply(spirv.OpIMul, length, e.launchConstant(id))
 	}
-	length = apply(spirv.OpUDiv, apply(spirv.OpIAdd, length, e.wordID(divisor-1)), e.wordID(divisor))
+	length = apply(spirv.OpUDiv, apply(spirv.OpIAdd, length, e.wordID(addend)), e.wordID(divisor))
 	return e.w.Declare(spirv.OpTypeArray, 0, e.typeID(info.Fields[0]), length)
 }
 
