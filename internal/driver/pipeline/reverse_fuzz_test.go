@@ -91,7 +91,7 @@ func TestMutatedModules(t *testing.T) {
 			modules = append(modules, module)
 		}
 	}
-	testtool.Need(t, "opt-22")
+	testtool.Need(t, "clang-22")
 	taken := 0
 	for tried, seed := 0, *firstSeed; tried < *mutantCount; seed++ {
 		r := dice{rand.New(rand.NewPCG(seed, 0))}

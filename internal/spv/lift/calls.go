@@ -9,6 +9,9 @@ import (
 
 // call lifts a call of a function, through a pointer, or of inline assembly.
 func (r *reader) call() ir.Value {
+	if len(r.in.Args) == 0 {
+		r.fail("%v lacks an operand", r.in.Op)
+	}
 	op, callee := r.in.Op, r.in.Args[0]
 	in := ir.Inst{Op: ir.Call, Type: r.typ(r.in.Type)}
 	operands := r.appendValues(append(r.operands[:0], 0), r.in.Args[1:])
@@ -18,6 +21,9 @@ func (r *reader) call() ir.Value {
 		f := r.function(callee).Func
 		if f.Intrinsic != 0 {
 			return r.Intrinsic(f.Intrinsic, in.Type, operands[1:]...)
+		}
+		if id := funnelShift(f.Name); id != 0 && r.Fits(id.Signature(), r.F, in.Type, operands[1:]) {
+			return r.Intrinsic(id, in.Type, operands[1:]...)
 		}
 		r.expect(len(def.Args) == 2 && r.Kind(r.typ(def.Args[1])) == ir.KindFunc)
 		if f.Kernel {
@@ -37,6 +43,15 @@ func (r *reader) call() ir.Value {
 	v := r.Emit(in, operands...)
 	r.F.SetCallSite(v, r.indirectSite())
 	return v
+}
+
+// funnelShift is the intrinsic that llc and llvm-spirv write a function of that name for, or zero.
+// Its body shifts by the whole width when the amount is 0, and they rely on the reader to go by the name.
+func funnelShift(name string) ir.Intrinsic {
+	if strings.HasPrefix(name, "spirv.llvm_fshl_") || strings.HasPrefix(name, "spirv.llvm_fshr_") {
+		return ir.LookupIntrinsic(strings.ReplaceAll(strings.TrimPrefix(name, "spirv."), "_", "."))
+	}
+	return 0
 }
 
 func (r *reader) signature(result ir.Type, args []ir.Value) ir.Type {

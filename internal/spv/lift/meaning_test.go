@@ -17,6 +17,7 @@ OpCapability Linkage
 OpMemoryModel Physical64 OpenCL
 OpName %named "named"
 OpDecorate %packed CPacked
+OpName %funnel "spirv.llvm_fshl_i32"
 %void = OpTypeVoid
 %bool = OpTypeBool
 %i8 = OpTypeInt 8 0
@@ -71,6 +72,19 @@ OpDecorate %packed CPacked
 %f52 = OpConstantComposite %v2f %f5 %f2
 %matrix = OpConstantComposite %m2 %f24 %f52
 %null = OpConstantNull %p32
+%32 = OpConstant %i32 32
+%ternary = OpTypeFunction %i32 %i32 %i32 %i32
+%funnel = OpFunction %i32 None %ternary
+%high = OpFunctionParameter %i32
+%low = OpFunctionParameter %i32
+%amount = OpFunctionParameter %i32
+%shifts = OpLabel
+%left = OpShiftLeftLogical %i32 %high %amount
+%rest = OpISub %i32 %32 %amount
+%right = OpShiftRightLogical %i32 %low %rest
+%joined = OpBitwiseOr %i32 %left %right
+OpReturnValue %joined
+OpFunctionEnd
 `
 
 // operations are run as instructions, and those marked are evaluated as OpSpecConstantOp too. want has the result's bytes.
@@ -128,6 +142,7 @@ var operations = []struct {
 	{"BitCount", "i8", "%odd", false, 3},
 	{"BitReverse", "i32", "%3", false, 0xC0000000},
 	{"CopyLogical", "named", "%p73", false, 0x00000003_00000007},
+	{"FunctionCall", "i32", "%funnel %1 %7 %0", false, 1},
 	{"SizeOf", "i32", "%null", false, 4},
 }
 
