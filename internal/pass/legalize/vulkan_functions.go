@@ -101,7 +101,7 @@ func (m operation) intrinsic(id ir.Intrinsic) ir.Value {
 	case id == ir.ToFP16 && m.Scalar(m.TypeOf(x)) != ir.BFloat:
 		return m.Fit(m.halfBits(x, m.Word(spirv.RoundRTE)), m.t)
 	case id == ir.FromFP16:
-		return m.callFor(m.t, "FromHalf", m.Fit(x, ir.I32))
+		return m.Fit(m.callFor(ir.Float, "FromHalf", m.Fit(x, ir.I32)), m.t)
 	case !m.suitsDevice(id, x, isOpenCL):
 	case isOpenCL && (id == ir.Pow || id == ir.PowI):
 		return m.onDevice(id, m.args...)
