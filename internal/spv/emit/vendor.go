@@ -88,6 +88,9 @@ func (e *emitter) pointerVector(array ir.Value, elem ir.Type) spirv.ID {
 	e.w.Require(spirv.CapMaskedGatherScatterINTEL, "a vector of pointers")
 	info := e.Info(e.typeOf(array))
 	held, wanted := e.valueType(info.Elem), e.valueType(e.PointerTo(e.Space(info.Elem), elem))
+	if e.untyped { // a vector's lanes must have a pointee
+		wanted = e.w.Declare(spirv.OpTypePointer, 0, spirv.Word(e.storage(e.Space(info.Elem))), e.typeID(elem))
+	}
 	lanes := make([]spirv.ID, info.Len)
 	for i := range lanes {
 		lanes[i] = e.w.Value(spirv.OpCompositeExtract, held, e.operand(array), spirv.Word(i))
