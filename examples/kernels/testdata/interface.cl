@@ -71,5 +71,6 @@ struct wide {
 };
 
 kernel void values(global long *out, struct wide w, char c, long3 v, int index) {
-  *out = w.tag + w.numbers[index] + c + v.z;
+  long (^plus)(long) = ^(long x) { return x + c; };
+  *out = plus(w.tag + w.numbers[index] + v.z);
 }

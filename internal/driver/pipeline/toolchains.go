@@ -41,7 +41,7 @@ func devirtualizeCalls(c *compilation, w *worker) {
 	for _, sequence := range c.legal.Sequences {
 		structors = append(structors, sequence.Funcs...)
 	}
-	devirtualize.Run(w.Builder, c.legal.IsBuiltin, structors)
+	devirtualize.Run(w.Builder, c.t, c.legal.IsBuiltin, structors)
 	c.countFuncs()
 }
 

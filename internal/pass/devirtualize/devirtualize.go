@@ -18,10 +18,12 @@ import (
 	"github.com/llspv/llspv/internal/abi"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/ir/callgraph"
+	"github.com/llspv/llspv/internal/target"
 )
 
 type pass struct {
 	*ir.Builder
+	t       *target.Target
 	numbers map[*ir.Func]uint32
 	taken   map[uint32]bool
 	// named has the functions that a builtin, such as enqueue_kernel, takes by name.
@@ -31,11 +33,11 @@ type pass struct {
 
 // Run needs all bodies, with their constant expressions expanded.
 // structors are called by code that is not there yet.
-func Run(b *ir.Builder, isBuiltin func(*ir.Func) bool, structors []*ir.Func) {
+func Run(b *ir.Builder, t *target.Target, isBuiltin func(*ir.Func) bool, structors []*ir.Func) {
 	if !slices.ContainsFunc(b.Funcs, (*ir.Func).IsEntry) {
 		return
 	}
-	p := pass{b, map[*ir.Func]uint32{}, map[uint32]bool{0: true}, map[*ir.Func]bool{}, map[ir.Value]ir.Value{}}
+	p := pass{b, t, map[*ir.Func]uint32{}, map[uint32]bool{0: true}, map[*ir.Func]bool{}, map[ir.Value]ir.Value{}}
 	for _, f := range b.Funcs {
 		p.findNamed(f, isBuiltin)
 	}
@@ -81,7 +83,7 @@ func (p *pass) findNamed(f *ir.Func, isBuiltin func(*ir.Func) bool) {
 func (p *pass) numberOf(v ir.Value) uint32 {
 	const alignment, mask = 16, 1<<31 - 16
 	f := p.FuncOf(p.Base(v))
-	if f == nil || f.Index < 0 || f.Intrinsic != 0 || p.named[f] || abi.IsBlockFunction(f.Name) {
+	if f == nil || f.Index < 0 || f.Intrinsic != 0 || p.named[f] || abi.IsBlockFunction(f.Name) && p.t.IsOpenCL() {
 		return 0
 	}
 	if p.numbers[f] == 0 {
@@ -243,7 +245,7 @@ func (p *pass) dropUncalled(structors []*ir.Func) {
 	doubtful := spread(slices.Collect(maps.Keys(p.numbers)))
 	roots := slices.Clone(structors)
 	for _, f := range p.Funcs {
-		if !doubtful[f.Index] || !f.Linkage.IsLocal() || f.IsEntry() || p.named[f] || abi.IsBlockFunction(f.Name) {
+		if !doubtful[f.Index] || !f.Linkage.IsLocal() || f.IsEntry() || p.named[f] || abi.IsBlockFunction(f.Name) && p.t.IsOpenCL() {
 			roots = append(roots, f)
 		}
 	}

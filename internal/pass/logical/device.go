@@ -167,7 +167,6 @@ func (m *module) pack(v ir.Value) ir.Value {
 func (m *module) unpack(v, passed ir.Value) {
 	if m.isAddress(m.TypeOf(v)) {
 		m.places[v] = m.placeAt(passed)
-		
 	} else {
 		m.encoded[v] = passed
 	}
