@@ -92,12 +92,13 @@ func Open() (*Device, error) {
 		engineVersion uint32
 		api           uint32
 	}
+	const version13 = 1<<22 | 3<<12
 	info := struct {
 		header
 		flags              uint32
 		application        *application
 		layers, extensions list[*byte]
-	}{header: header{kind: 1}, application: &application{api: 1<<22 | 3<<12}}
+	}{header: header{kind: 1}, application: &application{header{}, nil, 0, nil, 0, version13}}
 	var instance handle
 	count := uint32(1)
 	d.try("vkCreateInstance", uintptr(unsafe.Pointer(&info)), 0, uintptr(unsafe.Pointer(&instance)))
