@@ -76,13 +76,6 @@ func TestEverySignature(t *testing.T) {
 		if _, err := config.Check(path, files, parse(t, files, p), &info); err != nil {
 			t.Fatal(err)
 		}
-		// A signature that is put together at run time cannot be checked from its parts.
-		for expression := range info.Types {
-			if sum, ok := expression.(*ast.BinaryExpr); ok && sum.Op == token.ADD {
-				delete(info.Types, sum.X)
-				delete(info.Types, sum.Y)
-			}
-		}
 		for expression, typed := range info.Types {
 			at := files.Position(expression.Pos())
 			// The matcher itself compares parts of signatures.

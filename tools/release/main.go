@@ -62,7 +62,7 @@ func release(output string, platforms []string, build builder) error {
 
 func readDocuments() (documents []file, err error) {
 	paths := []string{"LICENSE", "example_test.go", "capi/llspv.h", "capi/testdata/client.c"}
-	for _, pattern := range []string{"*.md", "docs/*", "examples/*/*"} {
+	for _, pattern := range []string{"*.md", "docs/*", "examples/*/*.*", "examples/*/*/*.*"} {
 		found, _ := filepath.Glob(pattern)
 		paths = append(paths, found...)
 	}

@@ -67,11 +67,11 @@ func (a *adapter) hasBit(mask, lane ir.Value) ir.Value {
 
 // withMembers makes the recipe of an NVPTX operation on a warp. If it is synced, its first argument is the mask of
 // the lanes that take part; else all do. The signatures are those without that mask.
-func withMembers(synced bool, result, args ir.Signature, lower func(c *call, members ir.Value) ir.Value) recipe {
+func withMembers(synced bool, result, args string, lower func(c *call, members ir.Value) ir.Value) recipe {
 	if !synced {
-		return recipe{result + ":" + args, func(c *call) ir.Value { return lower(c, c.Int(ir.I32, -1)) }}
+		return recipe{ir.Signature(result + ":" + args), func(c *call) ir.Value { return lower(c, c.Int(ir.I32, -1)) }}
 	}
-	return recipe{result + ":w" + args, func(c *call) ir.Value {
+	return recipe{ir.Signature(result + ":w" + args), func(c *call) ir.Value {
 		members := c.args[0]
 		c.args = c.args[1:]
 		return lower(c, members)
