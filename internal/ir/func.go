@@ -2,7 +2,7 @@ package ir
 
 import (
 	"slices"
-	"unsafe"
+	"sync/atomic"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/grow"
@@ -36,6 +36,11 @@ type Func struct {
 	Order           []Block
 	instAttachments map[Value]Attachments
 	callSites       map[Value]*CallSite
+	// lender is where Body goes back to, while it is borrowed.
+	lender *Body
+	// signed publishes paramTypes and Result.
+	signed     uint32
+	paramTypes []Type
 }
 
 // Body is the memory of a function's code.
@@ -105,6 +110,20 @@ func (m *Module) SetFuncs(funcs []*Func) {
 		f.Index = i
 	}
 }
+
+// Sign declares the types of f's result and parameters final. Other goroutines may read them from then on.
+func (f *Func) Sign() {
+	f.paramTypes = make([]Type, len(f.Params))
+	for i, param := range f.Params {
+		f.paramTypes[i] = f.Insts[param].Type
+	}
+	atomic.StoreUint32(&f.signed, 1)
+}
+
+func (f *Func) IsSigned() bool { return atomic.LoadUint32(&f.signed) != 0 }
+
+// ParamTypes are those that Sign found.
+func (f *Func) ParamTypes() []Type { return f.paramTypes }
 
 // Args are an instruction's operands. They can be changed in place until an instruction is added.
 func (f *Func) Args(in *Inst) []Value { return f.pool[in.at : in.at+in.count : in.at+in.count] }
@@ -241,39 +260,6 @@ func (f *Func) LocAt(pos diag.Pos) Loc {
 		}
 	}
 	return Loc{}
-}
-
-// Borrow moves what f has into a worker's buffers, where its body can grow without making garbage.
-func (f *Func) Borrow(spare *Body) {
-	f.Body = Body{Insts: append(spare.Insts[:0], f.Insts...), Blocks: append(spare.Blocks[:0], f.Blocks...), pool: append(spare.pool[:0], f.pool...),
-		names: append(spare.names[:0], f.names...), locs: append(spare.locs[:0], f.locs...), lists: spare.lists[:0]}
-}
-
-// GiveBack moves f's body to memory of its own, just large enough, and returns the buffers.
-func (f *Func) GiveBack(spare *Body) {
-	*spare = f.Body
-	f.Body = Body{Insts: slices.Clone(f.Insts), Blocks: slices.Clone(f.Blocks), pool: slices.Clone(f.pool),
-		names: slices.Clone(f.names), locs: slices.Clone(f.locs)}
-	count := 0
-	for _, b := range f.Order {
-		count += len(f.Blocks[b].Insts)
-	}
-	f.lists = make([]Value, 0, count)
-	for _, b := range f.Order {
-		f.SetBlock(b, f.Blocks[b].Insts)
-	}
-}
-
-// Release lets go of f's code, and returns the memory of its instructions for any other use. Its parameters stay.
-func (f *Func) Release() (free []uint32) {
-	free = unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(f.Insts))), cap(f.Insts)*int(unsafe.Sizeof(Inst{})/4))
-	params := make([]Inst, 1, len(f.Params)+1)
-	for i, param := range f.Params {
-		params, f.Params[i] = append(params, f.Insts[param]), Value(i+1)
-		params[i+1].at, params[i+1].count = 0, 0
-	}
-	f.Body, f.Order, f.instAttachments, f.callSites = Body{Insts: params, names: f.names}, nil, nil, nil
-	return free
 }
 
 // TypeIn is the type of an operand of f.

@@ -122,7 +122,7 @@ func (m *Module) Node(ref Meta) *Node {
 	return &noNode
 }
 
-// NodeCount and NodeIndex number all nodes densely, for side tables. No node may be added meanwhile.
+// NodeCount and NodeIndex number all nodes densely, for side tables. No node may be added during NodeCount.
 func (m *Module) NodeCount() int { return len(m.metadata.numbered) + int(m.metadata.made.count) }
 
 func (m *Module) NodeIndex(ref Meta) int {

@@ -26,7 +26,13 @@ func Append[S ~[]T, T any](s S, element T) S {
 // At is the place of an entry in a table that is indexed by handle, which it lengthens as needed. Growing moves the other places.
 func At[T ~uint32](table *[]T, index uint32) *T {
 	if int(index) >= len(*table) {
-		*table = append(*table, make([]T, int(index)+64-len(*table))...)
+		lengthen(table, index)
 	}
 	return &(*table)[index]
+}
+
+func lengthen[T ~uint32](table *[]T, index uint32) {
+	longer := make([]T, max(2*len(*table), int(index)+64))
+	copy(longer, *table)
+	*table = longer
 }

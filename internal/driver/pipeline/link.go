@@ -25,8 +25,7 @@ type Input struct {
 
 // Link is Compile for several inputs, which become one module.
 func Link(ctx context.Context, inputs []Input, opts *Options) (spirv.Binary, *diag.Error) {
-	c := compilation{Options: opts}
-	return c.outcome(func() {
+	return attempt(opts, func(c *compilation) {
 		c.link(ctx, inputs)
 		c.run(c.plan())
 		c.linker.ReportImports(c.out.Imports())
@@ -120,6 +119,7 @@ func (c *compilation) addInput(input *Input, base diag.Pos) {
 		if err := diag.Catch(func() { readers[number](f) }); err != nil {
 			c.blame(err, readPass, f).Raise()
 		}
+		w.unevicted += len(f.Insts)
 		c.giveBack(w, f)
 	}
 	c.linker.Add(input.Name, origin, rest)

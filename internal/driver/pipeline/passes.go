@@ -3,6 +3,7 @@ package pipeline
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/pass/entry"
@@ -21,8 +22,10 @@ import (
 
 // passes is the way from the input to the module. A pass without a condition always runs.
 var passes = [...]pass{
-	// Without a pass over all bodies in between, each function goes from the input to its pointees in one run.
+	// Without a pass over all bodies in between, each function goes from the input to its pointees in one run,
+	// and most go on to SPIR-V.
 	{name: "globals", when: streams, module: legalizeGlobals},
+	{when: emitsAsRead, module: startEmit},
 
 	// With several inputs, the linker has read the bodies that are needed, before the passes were planned.
 	{name: readPass, body: readBody},
@@ -40,6 +43,7 @@ var passes = [...]pass{
 	{name: "relocate", when: needsRelocation, module: func(c *compilation, w *worker) { w.legalizer.Relocate() }},
 	{name: "entries", when: waitsForBodies, module: legalizeEntries},
 	{name: "globals", when: waitsForBodies, module: legalizeGlobals},
+	{when: emitsAsLegalized, module: startEmit},
 
 	// A kernel's interface depends on the builtins that it uses.
 	{name: "builtins", when: hasKernelsOnVulkan, legalize: &legalize.Calls},
@@ -70,6 +74,7 @@ var passes = [...]pass{
 	{name: "scopes", when: writesDebug200, body: flattenScopes},
 
 	{name: "pointee-evidence", when: isPhysical, types: true, function: summarizePointees},
+	{name: "emit", when: emitsEarly, types: true, body: emitIfSolved},
 	// Only the bodies can tell whether this has work, so it stands where their run ends anyway.
 	{name: "traps", types: true, module: finishLegalizing},
 	{name: "pointee", when: isPhysical, types: true, module: func(c *compilation, w *worker) { pointee.Solve(w.Interner, c.summaries) }},
@@ -80,7 +85,7 @@ var passes = [...]pass{
 	// This is the last to edit blocks: a later edit would break its merges.
 	{name: "structure", when: isVulkan, types: true, body: func(_ *compilation, w *worker, f *ir.Func) { structure.Run(w.Builder, f) }},
 
-	{types: true, module: startEmit},
+	{types: true, module: signAll},
 	{name: "emit", types: true, body: emitBody},
 	// The alias is the name of LLVM's last pass, after which its tests print the module.
 	{name: "assemble", alias: "spirv-nonsemantic-debug-info", types: true, module: func(c *compilation, _ *worker) { c.binary = c.out.Finish() }},
@@ -137,6 +142,7 @@ func (c *compilation) plan() []*pass {
 		c.summaries = make([]pointee.Summary, len(c.m.Funcs))
 	}
 	c.libc = libc.Find(c.m)
+	c.early = c.mayEmitEarly()
 	return c.pick(passes[:])
 }
 
@@ -169,6 +175,7 @@ func legalizeGlobals(_ *compilation, w *worker) { w.legalizer.LegalizeGlobals() 
 func readBody(c *compilation, w *worker, f *ir.Func) {
 	if c.reader != nil {
 		w.readBody(f)
+		w.unevicted += len(f.Insts)
 	}
 	if c.pruner != nil {
 		c.pruner.Note(&w.uses, f)
@@ -205,6 +212,9 @@ func legalizeEntries(c *compilation, w *worker) {
 // finishLegalizing does what few modules need, and what changes more than the function that needs it.
 func finishLegalizing(c *compilation, w *worker) {
 	traps, castsConstants := c.legal.Traps.Load(), c.legal.CastsConstants.Load()
+	if (traps || castsConstants) && c.early {
+		c.regretEmittingEarly(diag.New(diag.Bug, 0, "internal error: functions are written that must still change"))
+	}
 	if traps {
 		trap.Run(w.Builder)
 	}
@@ -218,18 +228,34 @@ func finishLegalizing(c *compilation, w *worker) {
 }
 
 func summarizePointees(c *compilation, w *worker, f *ir.Func) {
-	c.summaries[f.Index] = w.summarizer.Summarize(f)
+	if c.early && f.Defined {
+		c.summaries[f.Index], w.solved = w.summarizer.SummarizeAlone(f)
+	} else {
+		c.summaries[f.Index] = w.summarizer.Summarize(f)
+	}
 }
 
 func startEmit(c *compilation, _ *worker) {
-	for _, w := range c.crew {
-		w.spare = ir.Body{}
-	}
 	c.out = emit.New(c.t, c.interners())
 	c.out.Reflect(c.reflection)
 }
 
+func signAll(c *compilation, w *worker) {
+	if c.out == nil {
+		startEmit(c, w)
+	}
+	for _, f := range c.m.Funcs {
+		f.Sign()
+	}
+	for _, w := range c.crew {
+		w.spare = ir.Body{}
+	}
+}
+
 func emitBody(c *compilation, w *worker, f *ir.Func) {
+	if len(f.Order) == 0 { // it was written early
+		return
+	}
 	if c.summaries != nil {
 		c.summaries[f.Index].Apply(w.Builder, f)
 	}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/llspv/llspv/internal/abi"
@@ -83,13 +84,18 @@ type compilation struct {
 	// changesEntries is whether a kernel's parameters change, or an entry point is added.
 	changesEntries bool
 	libc           libc.Calls
-	// hasFunctionPointers is known from an earlier try.
-	hasFunctionPointers bool
-	summaries           []pointee.Summary
-	reflection          *abi.Reflection
-	out                 *emit.Module
-	binary              spirv.Binary
+	lessons
+	// early is whether functions are written as soon as their pointees are known, and regrets whether that has failed.
+	early      bool
+	regrets    atomic.Bool
+	summaries  []pointee.Summary
+	reflection *abi.Reflection
+	out        *emit.Module
+	binary     spirv.Binary
 }
+
+// lessons are what an earlier attempt has found out.
+type lessons struct{ hasFunctionPointers, mustWait bool }
 
 // worker is what one goroutine owns.
 type worker struct {
@@ -101,23 +107,15 @@ type worker struct {
 	summarizer pointee.Summarizer
 	uses       link.UseFinder
 	spare      ir.Body
+	// solved is whether the pointees of the last function summarized are known.
+	solved bool
 	// unevicted counts the instructions read since the last Evict.
 	unevicted int
 }
 
 // Compile turns LLVM IR, text or bitcode, into SPIR-V. The input must not change during the call.
 func Compile(ctx context.Context, input []byte, opts *Options) (spirv.Binary, *diag.Error) {
-	c := compilation{Options: opts}
-	binary, err := c.single(ctx, input)
-	if err != nil && c.needsDevirtualizing() {
-		c = compilation{Options: opts, hasFunctionPointers: true}
-		return c.single(ctx, input)
-	}
-	return binary, err
-}
-
-func (c *compilation) single(ctx context.Context, input []byte) (spirv.Binary, *diag.Error) {
-	return c.outcome(func() {
+	return attempt(opts, func(c *compilation) {
 		diag.Limit(0, "the size of the input in bytes", uint64(len(input)), ir.MaxInput)
 		c.start(ctx, len(input), textSize(input))
 		start := c.Timings.start()
@@ -129,6 +127,23 @@ func (c *compilation) single(ctx context.Context, input []byte) (spirv.Binary, *
 		c.evictInput()
 		c.run(c.plan())
 	})
+}
+
+// attempt starts over when a shortcut has failed that the skeleton seemed to allow.
+func attempt(opts *Options, compile func(*compilation)) (spirv.Binary, *diag.Error) {
+	var known lessons
+	for {
+		c := compilation{Options: opts, lessons: known}
+		binary, err := c.outcome(func() { compile(&c) })
+		switch {
+		case err != nil && c.regrets.Load():
+			known.mustWait = true
+		case err != nil && c.needsDevirtualizing():
+			known.hasFunctionPointers = true
+		default:
+			return binary, err
+		}
+	}
 }
 
 func (c *compilation) outcome(compile func()) (spirv.Binary, *diag.Error) {
@@ -279,7 +294,7 @@ func (c *compilation) runOnFunction(fused []*pass, w *worker, f *ir.Func) {
 		w.legalizer.Forget()
 	}
 	// A body grows in the worker's buffers while it is read and legalized.
-	borrows := f.Defined && (len(f.Order) == 0 || slices.ContainsFunc(fused, (*pass).expands))
+	borrows := f.Defined && slices.ContainsFunc(fused, func(p *pass) bool { return p.expands() || p.name == readPass && len(f.Order) == 0 })
 	if borrows {
 		f.Borrow(&w.spare)
 	}
@@ -306,8 +321,7 @@ func (c *compilation) runOnFunction(fused []*pass, w *worker, f *ir.Func) {
 }
 
 func (c *compilation) giveBack(w *worker, f *ir.Func) {
-	f.GiveBack(&w.spare)
-	w.unevicted += len(f.Insts)
+	f.GiveBack()
 	if w.unevicted > instructionsPerEvict {
 		w.unevicted = 0
 		c.evictInput()

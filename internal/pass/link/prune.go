@@ -44,6 +44,9 @@ func isDroppable(g *ir.Global) bool {
 // Note takes a body that has just been read.
 func (p *Pruner) Note(finder *UseFinder, f *ir.Func) { p.uses[f.Index] = finder.Uses(p.m, f.Global) }
 
+// MayDrop reports whether only Finish can tell that f stays.
+func (p *Pruner) MayDrop(f *ir.Func) bool { return p != nil && isDroppable(f.Global) }
+
 // Holds takes the failure of a function, and reports whether it waits for Finish.
 func (p *Pruner) Holds(f *ir.Func, failure *diag.Error) bool {
 	if !f.Defined || !isDroppable(f.Global) || failure.Kind == diag.Cancelled {

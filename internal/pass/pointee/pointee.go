@@ -5,10 +5,13 @@
 // Each of the others is a node. A node takes its own strongest evidence. Nodes that have none are
 // joined with one another along calls, phis and stores, and take the largest type among their neighbours.
 //
-// Summarize and Apply work on one function, in parallel; Solve stands between them.
+// Summarize and Apply work on one function, in parallel; Solve stands between them. Most functions need
+// not wait for it, which SummarizeAlone finds out.
 package pointee
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/base/unionfind"
 	"github.com/llspv/llspv/internal/ir"
 )
@@ -77,37 +80,36 @@ func Solve(x *ir.Interner, summaries []Summary) {
 			if e.callee != nil {
 				owner = e.callee.Index
 			}
-			here, hereType := first[owner]+int32(e.node), summaries[owner].types[e.node]
-			there, thereType := first[i]+int32(e.other.node), e.other.t
-			if e.other.node != 0 {
-				thereType = s.types[e.other.node]
-			}
-			switch {
-			case hereType == 0 && thereType == 0:
-				sets.join(here, there)
-			case hereType == 0:
-				sets.offer(here, thereType)
-			case thereType == 0:
-				sets.offer(there, hereType)
-			}
+			sets.agree(first[owner]+int32(e.node), summaries[owner].types[e.node], first[i]+int32(e.other.node), s.typeOf(e.other))
 		}
 	}
 	for i, f := range x.Funcs {
-		s := &summaries[i]
-		for n, t := range s.types {
-			if t == 0 {
-				s.types[n] = sets.best[sets.Find(first[i]+int32(n))]
-			}
-		}
-		if x.Kind(f.Result) == ir.KindPointer {
-			f.Result = x.PointerTo(x.Space(f.Result), s.types[resultNode])
-		}
-		for n, param := range f.Params {
-			if in := &f.Insts[param]; x.Kind(in.Type) == ir.KindPointer {
-				in.Type = x.PointerTo(x.Space(in.Type), s.types[firstParam+nodeID(n)])
-			}
+		sets.answer(summaries[i].types, first[i])
+		summaries[i].typeSignature(x, f)
+	}
+}
+
+func (s *Summary) typeOf(p pointee) ir.Type {
+	if p.node != 0 {
+		return s.types[p.node]
+	}
+	return p.t
+}
+
+func (s *Summary) typeSignature(x *ir.Interner, f *ir.Func) {
+	if x.IsPointer(f.Result) {
+		f.Result = x.PointerTo(x.Space(f.Result), s.types[resultNode])
+	}
+	for n, param := range f.Params {
+		if in := &f.Insts[param]; x.IsPointer(in.Type) {
+			in.Type = x.PointerTo(x.Space(in.Type), s.types[firstParam+nodeID(n)])
 		}
 	}
+}
+
+// Keep is a copy that shares no memory with s.
+func (s Summary) Keep() Summary {
+	return Summary{slices.Clone(s.types), slices.Clone(s.edges), slices.Clone(s.open), slices.Clone(s.phis)}
 }
 
 // sets is a union-find structure whose roots hold the best type offered to any member.
@@ -119,6 +121,27 @@ type sets struct {
 
 func newSets(m *ir.Module, count int) sets {
 	return sets{m, unionfind.New[int32](count), make([]ir.Type, count)}
+}
+
+// agree follows an edge between two nodes, each with its own evidence.
+func (s *sets) agree(a int32, aType ir.Type, b int32, bType ir.Type) {
+	switch {
+	case aType == 0 && bType == 0:
+		s.join(a, b)
+	case aType == 0:
+		s.offer(a, bType)
+	case bType == 0:
+		s.offer(b, aType)
+	}
+}
+
+// answer fills in the types of the nodes from first on that have no evidence.
+func (s *sets) answer(types []ir.Type, first int32) {
+	for n, t := range types {
+		if t == 0 {
+			types[n] = s.best[s.Find(first+int32(n))]
+		}
+	}
 }
 
 func (s *sets) join(a, b int32) {
@@ -134,7 +157,7 @@ func (s *sets) offer(n int32, t ir.Type) {
 }
 
 // Apply gives the rest of f's pointers their types. A phi's operands get its own, by a view at the
-// end of the predecessor where they have another.
+// end of the predecessor where they have another. The summary keeps what callers need of it.
 func (s *Summary) Apply(b *ir.Builder, f *ir.Func) {
 	for _, open := range s.open {
 		in, t := &f.Insts[open.value], s.types[open.node]
@@ -160,5 +183,5 @@ func (s *Summary) Apply(b *ir.Builder, f *ir.Func) {
 			}
 		}
 	}
-	*s = Summary{}
+	*s = Summary{types: slices.Clone(s.types[:int(firstParam)+len(f.Params)])}
 }

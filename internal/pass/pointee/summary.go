@@ -22,14 +22,20 @@ type Summarizer struct {
 	unknowns []node
 	// offsets pairs the node of a pointer with that of the same pointer plus some bytes.
 	offsets [][2]nodeID
+	callees []*ir.Func
 	made    Summary
 }
 
 // Summarize takes a legal function or declaration, and types the pointers that need no solving.
 func (s *Summarizer) Summarize(f *ir.Func) Summary {
-	s.f, s.of, s.offsets = f, ir.Zeroed(s.of, len(f.Insts)), s.offsets[:0]
+	s.survey(f)
+	return s.made.Keep()
+}
+
+func (s *Summarizer) survey(f *ir.Func) {
+	s.f, s.of, s.offsets, s.callees = f, ir.Zeroed(s.of, len(f.Insts)), s.offsets[:0], s.callees[:0]
 	s.unknowns = ir.Zeroed(s.unknowns, int(firstParam)+len(f.Params))
-	s.made = Summary{edges: s.made.edges[:0], open: s.made.open[:0], phis: s.made.phis[:0]}
+	s.made = Summary{s.made.types, s.made.edges[:0], s.made.open[:0], s.made.phis[:0]}
 	s.head()
 	for _, b := range f.Order {
 		for _, v := range f.Blocks[b].Insts {
@@ -48,11 +54,11 @@ func (s *Summarizer) Summarize(f *ir.Func) Summary {
 			s.note(pointee{node: pair[0]}, pointee{t: t}, derived)
 		}
 	}
-	return s.finish()
+	s.finish()
 }
 
-func (s *Summarizer) finish() Summary {
-	types := make([]ir.Type, len(s.unknowns))
+func (s *Summarizer) finish() {
+	types := ir.Zeroed(s.made.types, len(s.unknowns))
 	for n := range types {
 		types[n] = s.resolve(pointee{node: nodeID(n)}, 0)
 	}
@@ -65,7 +71,7 @@ func (s *Summarizer) finish() Summary {
 			edges[i].other = pointee{t: t}
 		}
 	}
-	return Summary{types, slices.Clone(edges), slices.Clone(s.made.open), slices.Clone(s.made.phis)}
+	s.made.types, s.made.edges = types, edges
 }
 
 // resolve is the type that the evidence gives p, or zero.
@@ -207,6 +213,7 @@ func (s *Summarizer) call(givesPointer bool, args []ir.Value) (result pointee) {
 	if callee == nil {
 		return result
 	}
+	s.callees = append(s.callees, callee)
 	for i, arg := range args[1:] {
 		s.link(callee, firstParam+nodeID(i), arg)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 )
@@ -79,12 +80,9 @@ func (w *Writer) EndFunction(f *ir.Func) {
 // name is the id of a node that Define will write.
 func (w *Writer) name(ref ir.Meta) spirv.ID {
 	index := w.m.NodeIndex(ref)
-	if w.stamps == nil {
-		w.stamps = make([]uint32, len(w.reserved))
-	}
-	slot := &w.reserved[index]
-	if w.stamps[index] != w.functions {
-		w.stamps[index] = w.functions
+	slot := w.reserved.at(index)
+	if stamp := grow.At(&w.stamps, uint32(index)); *stamp != w.functions {
+		*stamp = w.functions
 		w.current.named = append(w.current.named, ref)
 		if slot.Load() == 0 {
 			slot.CompareAndSwap(0, uint32(w.out.Reserve()))

@@ -15,8 +15,6 @@
 package debuginfo
 
 import (
-	"sync/atomic"
-
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
 	"github.com/llspv/llspv/internal/target"
@@ -27,10 +25,9 @@ type Info struct {
 	m      *ir.Module
 	target *target.Target
 	// set is Core where there are only lines.
-	set   spirv.Set
-	units []ir.Meta
-	// reserved holds, by ir.Module.NodeIndex, the ids of the nodes that functions name.
-	reserved []atomic.Uint32
+	set      spirv.Set
+	units    []ir.Meta
+	reserved reservations
 	bodies   []body // by ir.Func.Index
 }
 
@@ -42,7 +39,7 @@ type body struct {
 	named      []ir.Meta // by first use
 }
 
-// New settles the form of m's debug information. No node or function may be added afterwards.
+// New settles the form of m's debug information. No function may be added afterwards.
 func New(m *ir.Module, t *target.Target) *Info {
 	info := &Info{m: m, target: t}
 	listed, _ := m.NamedNodes("llvm.dbg.cu")
@@ -63,7 +60,7 @@ func New(m *ir.Module, t *target.Target) *Info {
 	default:
 		return info
 	}
-	info.reserved, info.bodies = make([]atomic.Uint32, m.NodeCount()), make([]body, len(m.Funcs))
+	info.bodies = make([]body, len(m.Funcs))
 	return info
 }
 

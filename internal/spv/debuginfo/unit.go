@@ -13,7 +13,7 @@ func (w *Writer) Define(variable func(*ir.Global) spirv.ID) {
 	if !w.HasVariables() {
 		return
 	}
-	d := &definer{Writer: w, wholes: make([]progress, len(w.reserved)), others: map[task]*progress{},
+	d := &definer{Writer: w, wholes: make([]progress, w.m.NodeCount()), others: map[task]*progress{},
 		functionIDs: map[ir.Meta]spirv.ID{}, globals: map[ir.Meta]spirv.ID{}, owners: map[ir.Meta]ir.Meta{}, cores: map[ir.Meta]core{},
 		mayReferForward: !w.isOpenCL() && w.target.Allows(spirv.KHR_relaxed_extended_instruction),
 		hasLong:         w.AlwaysHasLong() || w.out.Declares(spirv.CapInt64)}

@@ -96,7 +96,7 @@ func (d *definer) isWritten(ref ir.Meta) bool { return d.progress(task{node: ref
 func (d *definer) id(t task) spirv.ID {
 	p := d.progress(t)
 	if p.id == 0 && t.role == whole {
-		p.id = spirv.ID(d.reserved[d.m.NodeIndex(t.node)].Load())
+		p.id = spirv.ID(d.reserved.at(d.m.NodeIndex(t.node)).Load())
 	}
 	if p.id == 0 {
 		p.id = d.out.NewID()

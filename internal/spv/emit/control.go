@@ -103,7 +103,7 @@ func (e *emitter) call(v ir.Value, in *ir.Inst, args []ir.Value) {
 	}
 	var few [16]spirv.Word
 	operands := append(few[:0], e.globalID(callee.Global))
-	for i, t := range e.functions[callee.Index].params {
+	for i, t := range callee.ParamTypes() {
 		operands = append(operands, e.operandAs(args[i+1], t))
 		if e.staysTyped(callee, i) {
 			operands[i+1] = e.w.Value(spirv.OpBitcast, e.typedPointerType(t, callee.ParamAttrs[i].Pointee), operands[i+1])

@@ -54,8 +54,7 @@ type shared struct {
 
 // function is what is known of a function apart from its body, which goes once it is written.
 type function struct {
-	params []ir.Type
-	chunk  *spirv.Chunk
+	chunk *spirv.Chunk
 	// unfused is whether it has a product or a sum that may not be fused, or calls what is not known.
 	unfused bool
 	// poisons is whether it needs SPV_KHR_poison_freeze's promise that bad operands give poison, if that was asked for.
@@ -95,18 +94,11 @@ type emitter struct {
 	debug debugWriter
 }
 
-// New starts the module of the workers' interners. The functions' signatures must be final.
+// New starts the module of the workers' interners. No function may be added afterwards.
 func New(t *target.Target, workers []*ir.Interner) *Module {
 	funcs := workers[0].Funcs
 	m := &Module{shared: &shared{t: t, out: spirv.NewModule(&t.Env), functions: make([]function, len(funcs)), calls: callgraph.New(funcs),
 		untyped: t.IsPhysical() && t.Uses(spirv.KHR_untyped_pointers), globalIDs: make(map[*ir.Global]spirv.ID, len(funcs))}}
-	for i, f := range funcs {
-		params := make([]ir.Type, len(f.Params))
-		for j, param := range f.Params {
-			params[j] = f.Insts[param].Type
-		}
-		m.functions[i].params = params
-	}
 	for _, x := range workers {
 		e := &emitter{Interner: x, shared: m.shared, w: m.out.NewWriter()}
 		e.w.StripNames = t.StripNames
@@ -117,7 +109,7 @@ func New(t *target.Target, workers []*ir.Interner) *Module {
 	return m
 }
 
-// Func writes a function that has a body. It releases the body.
+// Func writes a function that has a body, and releases the body. It and all functions that it names must be signed.
 func (m *Module) Func(worker int, f *ir.Func) { m.emitters[worker].function(f) }
 
 // Finish writes all that is not a body, and links the module.

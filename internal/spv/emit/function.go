@@ -42,7 +42,7 @@ func (e *emitter) function(f *ir.Func) {
 
 // functionHead writes OpFunction and the parameters, and returns their ids.
 func (e *emitter) functionHead(f *ir.Func, id spirv.ID) []spirv.ID {
-	types := e.functions[f.Index].params
+	types := f.ParamTypes()
 	typeIDs := make([]spirv.ID, len(types))
 	for i, t := range types {
 		typeIDs[i] = e.valueType(t)

@@ -24,7 +24,10 @@ func (e *emitter) functionPointer(f *ir.Func, t ir.Type) spirv.ID {
 	if e.current != nil {
 		e.calls.Add(e.f, callgraph.Call{Callee: f, Addressed: true})
 	}
-	own := e.PointerTo(e.Space(t), e.FuncType(f.Result, e.functions[f.Index].params, false))
+	if !f.IsSigned() {
+		diag.New(diag.Bug, e.Pos, "internal error: the address of %s is written before its type is known", f.Spelled()).Raise()
+	}
+	own := e.PointerTo(e.Space(t), e.FuncType(f.Result, f.ParamTypes(), false))
 	id := e.w.Declare(spirv.OpConstantFunctionPointerINTEL, e.typeID(own), e.globalID(f.Global))
 	if e.typeID(own) == e.typeID(t) {
 		return id
