@@ -2,7 +2,7 @@ package main
 
 import (
 	"os"
-	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -12,7 +12,7 @@ import (
 // half of a compile. The runtime has no such switch, but it reuses a freed block, advice and all.
 func preferHugePages(size int) {
 	syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE)
-	runtime.GC()
+	debug.FreeOSMemory() // which also spares the runtime clearing it
 }
 
 func dropPages(mapped []byte) { syscall.Madvise(mapped, syscall.MADV_DONTNEED) }

@@ -13,7 +13,9 @@ func (b *Builder) Binary(op Op, x, y Value) Value {
 	if folded := b.foldBinary(op, x, y); folded != 0 {
 		return folded
 	}
-	return b.Emit(Inst{Op: op, Type: b.TypeOf(x)}, x, y)
+	v := b.make(&Inst{Op: op, Type: b.TypeOf(x)}, []Value{x, y})
+	b.list = append(b.list, v)
+	return v
 }
 
 // With is Binary with a constant second operand.

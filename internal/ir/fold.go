@@ -7,6 +7,9 @@ func (b *Builder) foldBinary(op Op, x, y Value) Value {
 	if !x.IsConst() && !y.IsConst() {
 		return 0
 	}
+	if !x.IsConst() && op.IsShift() && b.Const(y).Bits != 0 {
+		return 0
+	}
 	t := b.TypeOf(x)
 	if !y.IsConst() && (op == Add || op == Mul || op.IsBitwise()) {
 		x, y = y, x

@@ -139,14 +139,24 @@ func (f *Func) SetOperands(v Value, args ...Value) {
 
 // NewInst makes an instruction that is in no block yet.
 func (f *Func) NewInst(in *Inst, args []Value) Value {
-	f.Insts = grow.Append(f.Insts, *in)
-	made := &f.Insts[len(f.Insts)-1]
-	made.at, made.count = uint32(len(f.pool)), uint32(len(args))
-	f.pool = append(grow.Room(f.pool, len(args)), args...)
-	return Value(len(f.Insts) - 1)
+	v, at := len(f.Insts), len(f.pool)
+	if v == cap(f.Insts) || len(args) > cap(f.pool)-at {
+		f.Insts, f.pool = grow.Room(f.Insts, 1), grow.Room(f.pool, len(args))
+	}
+	f.Insts = f.Insts[:v+1]
+	f.pool = f.pool[:at+len(args)]
+	// The caller has just stored the fields one by one, and a wider load would wait for those stores.
+	made := &f.Insts[v]
+	made.Op, made.Type, made.sub, made.aux, made.Flags, made.Pos = in.Op, in.Type, in.sub, in.aux, in.Flags, in.Pos
+	made.Align, made.name, made.Order, made.Loc, made.Scope = in.Align, in.name, in.Order, in.Loc, in.Scope
+	made.at, made.count = uint32(at), uint32(len(args))
+	for i, operands := 0, f.pool[at:][:len(args)]; i < len(operands); i++ {
+		operands[i] = args[i]
+	}
+	return Value(v)
 }
 
-// Reserve makes room for so many instructions and operands, where a reader can tell.
+// Reserve makes room for so many instructions and operands, where a reader can tell or guess.
 func (f *Func) Reserve(insts, operands int) {
 	f.Insts, f.lists, f.pool = grow.Room(f.Insts, insts), grow.Room(f.lists, insts), grow.Room(f.pool, operands)
 }
@@ -242,9 +252,12 @@ func (f *Func) Attachments(v Value) Attachments {
 }
 
 func (f *Func) Attach(v Value, more ...Attachment) {
-	if len(more) == 0 {
-		return
+	if len(more) > 0 {
+		f.attach(v, more)
 	}
+}
+
+func (f *Func) attach(v Value, more []Attachment) {
 	if f.instAttachments == nil {
 		f.instAttachments = map[Value]Attachments{}
 	}

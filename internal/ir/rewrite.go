@@ -36,16 +36,18 @@ func (b *Builder) Def(v Value, op Op) *Inst {
 
 // Emit adds an instruction to the open block.
 func (b *Builder) Emit(in Inst, args ...Value) Value {
-	v := b.Make(in, args...)
+	v := b.make(&in, args)
 	b.list = append(b.list, v)
 	return v
 }
 
 // Make makes an instruction that the caller will put in a block.
-func (b *Builder) Make(in Inst, args ...Value) Value {
+func (b *Builder) Make(in Inst, args ...Value) Value { return b.make(&in, args) }
+
+func (b *Builder) make(in *Inst, args []Value) Value {
 	b.Spend(1 + uint64(len(args))/4)
 	in.Pos, in.Loc, in.name, in.Flags = b.Pos, b.Loc, 0, in.Flags&^attached|Scaffold
-	return b.F.NewInst(&in, args)
+	return b.F.NewInst(in, args)
 }
 
 // Spend is Charge for many small amounts.

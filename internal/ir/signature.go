@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 // Signature is a pattern for the types of a call: the result, a colon, then the arguments.
 // One type, T, is bound by the first of its letters.
 //
@@ -18,6 +20,9 @@ package ir
 //
 // Braces hold a struct's fields, # makes the next argument a constant, and a dot allows any more.
 type Signature string
+
+// NeedsConstant reports whether more than the types decides a match.
+func (s Signature) NeedsConstant() bool { return strings.Contains(string(s), "#") }
 
 // Fits reports whether a call in f with that result type and those arguments matches s.
 func (m *Module) Fits(s Signature, f *Func, result Type, args []Value) bool {

@@ -423,4 +423,4 @@ func (m *Module) CompareTypes(a, b Type) int {
 	return order
 }
 
-func (m *Module) IsPointer(t Type) bool { return t >= Ptr && m.Kind(t) == KindPointer }
+func (m *Module) IsPointer(t Type) bool { return t == Ptr || t > Ptr && m.Kind(t) == KindPointer }

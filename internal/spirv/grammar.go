@@ -290,11 +290,13 @@ var (
 )
 
 // Expect adds the parameters of the enumerant that the last operand was.
-func (c *Cursor) Expect(e *Enumerant) {
+func (c *Cursor) Expect(e *Enumerant) { c.expect(e.Parameters) }
+
+func (c *Cursor) expect(parameters []Operand) {
 	if len(c.pending) == 0 {
-		c.pending = e.Parameters
+		c.pending = parameters
 	} else {
-		c.pending = slices.Concat(c.pending, e.Parameters)
+		c.pending = slices.Concat(c.pending, parameters)
 	}
 }
 

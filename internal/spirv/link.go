@@ -30,7 +30,7 @@ type Binary [][]Word
 // Link gives out the final ids, in the order of first use, and consumes the chunks.
 func (m *Module) Link(parts Parts, workers int) Binary {
 	chunks := append(append([]*Chunk{parts.Head, parts.Source}, parts.Debug...), parts.Functions...)
-	l := linker{Module: m, final: make([]Word, len(m.decls)), bound: 1}
+	l := linker{Module: m, final: make([]Word, len(m.decls)+1), bound: 1}
 	for _, c := range chunks {
 		for _, id := range c.uses {
 			l.number(id)
@@ -44,28 +44,43 @@ func (m *Module) Link(parts Parts, workers int) Binary {
 	}
 	diag.Limit(0, "the number of SPIR-V ids", bound, MaxBound)
 	diag.Limit(0, "the number of global variables", l.variableCount, MaxGlobals)
-	work.Each(workers, len(chunks), func(_, i int) {
-		for _, s := range [...]*stream{&chunks[i].code, &chunks[i].names, &chunks[i].notes} {
-			*s = s.resolve((*s)[:0], bases[i], l.final)
+	work.Each(min(workers, 1+int(bound/idsPerWorker)), len(chunks), func(_, i int) {
+		c := chunks[i]
+		for j := range c.code {
+			c.code[j].finish(bases[i], l.final)
 		}
+		c.names, c.notes = c.names.resolve(c.names[:0], bases[i], l.final), c.notes.resolve(c.notes[:0], bases[i], l.final)
 	})
 
-	out := Binary{l.preamble(Word(bound)), l.sections[sectionImports], parts.Head.code,
-		l.sections[sectionStrings], parts.Source.code, l.names}
-	add := func(chunks []*Chunk, part func(*Chunk) stream) {
+	out := append(make(Binary, 0, 2*len(chunks)+16), l.preamble(Word(bound)), l.sections[sectionImports])
+	addCode := func(chunks ...*Chunk) {
+		for _, c := range chunks {
+			for _, p := range c.code {
+				out = append(out, p.stream)
+			}
+		}
+	}
+	addCode(parts.Head)
+	out = append(out, l.sections[sectionStrings])
+	addCode(parts.Source)
+	out = append(out, l.names)
+	add := func(part func(*Chunk) stream) {
 		for _, c := range chunks {
 			if words := part(c); len(words) > 0 {
 				out = append(out, words)
 			}
 		}
 	}
-	add(chunks, func(c *Chunk) stream { return c.names })
+	add(func(c *Chunk) stream { return c.names })
 	out = append(out, l.sections[sectionAliasing], l.notes)
-	add(chunks, func(c *Chunk) stream { return c.notes })
+	add(func(c *Chunk) stream { return c.notes })
 	out = append(out, l.sections[sectionTypes], l.sections[sectionDebug])
-	add(chunks[2:], func(c *Chunk) stream { return c.code })
+	addCode(chunks[2:]...)
 	return out
 }
+
+// idsPerWorker is about as many as are given out while a goroutine wakes.
+const idsPerWorker = 16 << 10
 
 type linker struct {
 	*Module

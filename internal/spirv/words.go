@@ -101,18 +101,34 @@ type stream []Word
 
 func header(op Op, words int) Word {
 	if words > MaxWords {
-		diag.Limit(0, "the number of words in one "+op.String(), uint64(words), MaxWords)
+		refuseLong(op, words)
 	}
 	return Word(words)<<16 | Word(op)
 }
 
-func (s *stream) add(op Op, first, second Word, rest []Word) {
-	*s = append(append(grow.Room(*s, 3+len(rest)), header(op, 3+len(rest)), first, second), rest...)
+//go:noinline
+func refuseLong(op Op, words int) {
+	diag.Limit(0, "the number of words in one "+op.String(), uint64(words), MaxWords)
 }
 
-func (s *stream) addPlain(op Op, operands []Word) {
-	*s = append(append(grow.Room(*s, 1+len(operands)), header(op, 1+len(operands))), operands...)
+// extend adds an instruction and returns it. The caller fills in what lies between the header and the operands.
+func (s *stream) extend(op Op, head int, operands []Word) []Word {
+	start, count := len(*s), head+len(operands)
+	first := header(op, count)
+	if cap(*s)-start < count {
+		*s = grow.Room(*s, count)
+	}
+	*s = (*s)[:start+count]
+	words := (*s)[start:]
+	words[0] = first
+	// Operands are few, and copy is a call.
+	for i, rest := 0, words[head:][:len(operands)]; i < len(rest); i++ {
+		rest[i] = operands[i]
+	}
+	return words
 }
+
+func (s *stream) addPlain(op Op, operands []Word) { s.extend(op, 1, operands) }
 
 func (s *stream) addName(id ID, name string) {
 	start := len(*s)

@@ -2,18 +2,9 @@ package spirv
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/llspv/llspv/internal/base/diag"
-	"github.com/llspv/llspv/internal/base/grow"
 )
-
-// Chunk is a finished run of instructions, such as a function, with the names and decorations of its ids.
-type Chunk struct {
-	Draft
-	locals Word
-	uses   []ID // declarations, by first use
-}
 
 // Draft is a declaration, or a Chunk, under construction.
 type Draft struct {
@@ -48,18 +39,13 @@ type Writer struct {
 	*Module
 	StripNames bool
 
-	open    Draft
-	locals  Word
+	chunker
 	plain   Draft // scratch for Declare
 	scratch []Word
 	demands demands
 	sets    [len(setNames)]ID
 	ops     [opCacheSize]opEntry
 	enums   [enumCacheSize]enumEntry
-	stamps  []uint32 // by declaration: the last chunk that used it
-	chunks  uint32
-	uses    []ID
-	slab    []Word
 }
 
 // The caches remember what has been required already, which keeps the grammar off the hot path.
@@ -70,6 +56,8 @@ type opEntry struct {
 	// Operands from firstEnum on may hold an enumerant; those before it are one word each.
 	firstEnum int32
 	operands  []Operand
+	// settled, plus one, is a value of the enumerant that needs no more, where that and its parameters end the instruction.
+	settled Word
 }
 
 type enumEntry struct {
@@ -107,8 +95,8 @@ func (w *Writer) check(op Op, operands []Word) {
 	if entry.op != op+1 {
 		w.requireOp(op, entry)
 	}
-	if int(entry.firstEnum) < len(operands) {
-		w.requireOperands(entry.operands, operands[entry.firstEnum:])
+	if int(entry.firstEnum) < len(operands) && operands[entry.firstEnum]+1 != entry.settled {
+		w.requireOperands(entry, operands[entry.firstEnum:])
 	}
 }
 
@@ -124,8 +112,8 @@ func (w *Writer) requireOp(op Op, entry *opEntry) {
 	*entry = made
 }
 
-func (w *Writer) requireOperands(kinds []Operand, operands []Word) {
-	cursor := Walk(kinds)
+func (w *Writer) requireOperands(entry *opEntry, operands []Word) {
+	cursor, enums := Walk(entry.operands), 0
 	for at := 0; at < len(operands); at++ {
 		kind, value := cursor.Next(), operands[at]
 		if value >= rawTag {
@@ -133,8 +121,12 @@ func (w *Writer) requireOperands(kinds []Operand, operands []Word) {
 			value = operands[at]
 		}
 		if kind.IsEnum() {
-			cursor.Expect(&Enumerant{Parameters: w.requireEnum(kind, value)})
+			cursor.expect(w.requireEnum(kind, value))
+			enums++
 		}
+	}
+	if enums == 1 && operands[0] < localTag && cursor.Next() == 0 {
+		entry.settled = operands[0] + 1
 	}
 }
 
@@ -166,17 +158,20 @@ func (w *Writer) NewID() ID {
 // Emit writes a core instruction that has no result.
 func (w *Writer) Emit(op Op, operands ...Word) {
 	w.check(op, operands)
+	w.room(1 + len(operands))
 	w.open.code.addPlain(op, operands)
 }
 
 // Label starts a block.
 func (w *Writer) Label(id ID) {
-	w.open.code = append(grow.Room(w.open.code, 2), 2<<16|Word(OpLabel), id)
+	w.room(2)
+	w.open.code = append(w.open.code, 2<<16|Word(OpLabel), id)
 }
 
 // Result writes an instruction of any set whose result is id.
 func (w *Writer) Result(op Op, t, id ID, operands ...Word) {
 	w.check(op, operands)
+	w.room(longestHead + len(operands))
 	w.write(&w.open.code, op, t, id, operands)
 }
 
@@ -190,20 +185,25 @@ func (w *Writer) Value(op Op, t ID, operands ...Word) ID {
 // ForwardResult is Result for a non-semantic instruction that names an id defined after it.
 func (w *Writer) ForwardResult(op Op, t, id ID, operands ...Word) {
 	w.check(OpExtInstWithForwardRefsKHR, nil)
-	start := len(w.open.code)
 	w.Result(op, t, id, operands...)
+	start := len(w.open.code) - longestHead - len(operands)
 	w.open.code[start] = w.open.code[start]&^0xFFFF | Word(OpExtInstWithForwardRefsKHR)
 }
+
+// longestHead is the number of words before the operands of an extended instruction.
+const longestHead = 5
 
 func (w *Writer) write(s *stream, op Op, t, id ID, operands []Word) {
 	switch {
 	case op.Set() != Core:
 		set := w.Import(op.Set())
-		*s = append(append(grow.Room(*s, 5+len(operands)), header(OpExtInst, 5+len(operands)), t, id, set, Word(op.Number())), operands...)
+		words := s.extend(OpExtInst, longestHead, operands)
+		words[1], words[2], words[3], words[4] = t, id, set, Word(op.Number())
 	case t == 0:
-		*s = append(append(*s, header(op, 2+len(operands)), id), operands...)
+		s.extend(op, 2, operands)[1] = id
 	default:
-		s.add(op, t, id, operands)
+		words := s.extend(op, 3, operands)
+		words[1], words[2] = t, id
 	}
 }
 
@@ -307,52 +307,6 @@ func continuationOf(op Op) Op {
 func (w *Writer) String(s string) ID {
 	w.scratch = AppendString(w.scratch[:0], s)
 	return w.Declare(OpString, 0, w.scratch...)
-}
-
-// Keep makes the open chunk use a declaration, so that it stays though nothing names it.
-func (w *Writer) Keep(id ID) {
-	index := int(id & payload)
-	if index >= len(w.stamps) {
-		w.stamps = slices.Grow(w.stamps, index+1)
-		w.stamps = w.stamps[:cap(w.stamps)]
-	}
-	if w.stamps[index] != w.chunks+1 {
-		w.stamps[index] = w.chunks + 1
-		w.uses = append(w.uses, id)
-	}
-}
-
-// Finish closes the open chunk.
-func (w *Writer) Finish() *Chunk {
-	w.open.code.eachDeclared(w.Keep)
-	w.open.notes.eachDeclared(w.Keep)
-	c := &Chunk{locals: w.locals, uses: w.retain(w.uses)}
-	c.code, c.names, c.notes = w.retain(w.open.code), w.retain(w.open.names), w.retain(w.open.notes)
-	w.open = Draft{code: w.open.code[:0], names: w.open.names[:0], notes: w.open.notes[:0]}
-	w.locals, w.uses = 0, w.uses[:0]
-	w.chunks++
-	return c
-}
-
-// Reuse offers memory that nothing needs any more, for the chunks that are finished from now on.
-func (w *Writer) Reuse(free []uint32) {
-	if len(free) > cap(w.slab)-len(w.slab) {
-		w.slab = unsafe.Slice((*Word)(unsafe.SliceData(free)), len(free))[:0]
-	}
-}
-
-// retain copies words out of a buffer that will be used again. Small runs share an allocation.
-func (w *Writer) retain(words []Word) []Word {
-	const slabWords = 1024
-	if cap(w.slab)-len(w.slab) < len(words) {
-		if len(words) > slabWords/8 {
-			return slices.Clone(words)
-		}
-		w.slab = make([]Word, 0, slabWords)
-	}
-	start := len(w.slab)
-	w.slab = append(w.slab, words...)
-	return w.slab[start:len(w.slab):len(w.slab)]
 }
 
 // Version is the lowest that has all that was written. No Writer may be at work.

@@ -6,7 +6,12 @@ import (
 	"github.com/llspv/llspv/internal/ir"
 )
 
-func (v *Verifier) typeOf(value ir.Value) ir.Type { return v.opaque(v.TypeIn(v.f, value)) }
+func (v *Verifier) typeOf(value ir.Value) ir.Type {
+	if insts := v.f.Insts; int(value) < len(insts) && !v.Typed {
+		return insts[value].Type
+	}
+	return v.opaque(v.TypeIn(v.f, value))
+}
 
 // opaque is a pointer type without its pointee.
 func (v *Verifier) opaque(t ir.Type) ir.Type {
@@ -63,12 +68,39 @@ func (v *Verifier) instruction(in *ir.Inst, args []ir.Value) {
 	case op == ir.Call:
 		v.call(in, args)
 	case op == ir.CallIntrinsic:
-		if !v.Fits(in.Intrinsic().Signature(), v.f, in.Type, args) {
+		if !v.intrinsicFits(in, args) {
 			v.fail("llvm.%v cannot take %s and give %s, or needs a constant", in.Intrinsic(), v.SpellTypes(v.f, args), v.TypeName(in.Type))
 		}
 	case op == ir.Converge:
 		v.expect(args[0], ir.Token)
 	}
+}
+
+// intrinsicCall is all of a call that decides whether it fits, if it has few arguments.
+type intrinsicCall struct {
+	id     ir.Intrinsic
+	count  uint16
+	result ir.Type
+	args   [3]ir.Type
+}
+
+// intrinsicFits spares a run of like calls the match.
+func (v *Verifier) intrinsicFits(in *ir.Inst, args []ir.Value) bool {
+	last, signature := &v.fitting, in.Intrinsic().Signature()
+	same := last.id == in.Intrinsic() && int(last.count) == len(args) && last.result == in.Type
+	for i := 0; same && i < len(args); i++ {
+		same = last.args[i] == v.TypeIn(v.f, args[i])
+	}
+	if same || !v.Fits(signature, v.f, in.Type, args) {
+		return same
+	}
+	if len(args) <= len(last.args) && !signature.NeedsConstant() {
+		*last = intrinsicCall{id: in.Intrinsic(), count: uint16(len(args)), result: in.Type}
+		for i, arg := range args {
+			last.args[i] = v.TypeIn(v.f, arg)
+		}
+	}
+	return true
 }
 
 func (v *Verifier) castFits(op ir.Op, from, to ir.Type) bool {
@@ -143,6 +175,9 @@ func (v *Verifier) valueFits(in *ir.Inst, args []ir.Value) bool {
 
 func (v *Verifier) gep(in *ir.Inst, args []ir.Value) {
 	base := v.typeOf(args[0])
+	if len(args) == 2 && in.Elem().IsNumber() && in.Type == base && v.IsPointer(base) && v.typeOf(args[1]).IsStandardInt() {
+		return
+	}
 	lanes := v.Lanes(base)
 	ok := v.ScalarKind(base) == ir.KindPointer && v.Scalar(in.Type) == v.Scalar(base)
 	for _, index := range args[1:] {
@@ -158,7 +193,7 @@ func (v *Verifier) gep(in *ir.Inst, args []ir.Value) {
 }
 
 func (v *Verifier) memoryFits(in *ir.Inst, args []ir.Value) bool {
-	isPointer := func(arg ir.Value) bool { return v.Kind(v.typeOf(arg)) == ir.KindPointer }
+	isPointer := func(arg ir.Value) bool { return v.IsPointer(v.typeOf(arg)) }
 	switch t := in.Type; in.Op {
 	case ir.Alloca:
 		return v.sized(in.Elem()) && v.Kind(v.typeOf(args[0])) == ir.KindInt

@@ -25,6 +25,7 @@ type Verifier struct {
 	carried   []ir.Value // by block: what the phi takes from it
 	checked   map[ir.Value]bool
 	cases     []ir.Value
+	fitting   intrinsicCall
 	plain     ir.Inst // the instruction at hand, without its pointee
 }
 
@@ -40,7 +41,7 @@ func (v *Verifier) fail(format string, args ...any) { diag.Fail(v.checkedAt, for
 
 // Heads checks the variables, the aliases and the functions' heads.
 func (v *Verifier) Heads(globals []*ir.Global, funcs []*ir.Func) {
-	v.f = nil
+	v.f = new(ir.Func)
 	isDefined := make(map[string]bool, len(globals)+len(funcs))
 	declare := func(g *ir.Global) {
 		v.checkedAt = g.Pos
@@ -95,7 +96,7 @@ func (v *Verifier) aliasee(alias *ir.Global, c ir.Value, depth int) {
 func (v *Verifier) holdsGlobal(c ir.Value) bool {
 	return c.IsConst() && v.Const(c).Holds&ir.HoldsGlobal != 0
 }
-func (v *Verifier) sized(t ir.Type) bool { return v.Info(t).Traits&ir.Unsized == 0 }
+func (v *Verifier) sized(t ir.Type) bool { return t.IsNumber() || v.Info(t).Traits&ir.Unsized == 0 }
 
 func (v *Verifier) head(f *ir.Func) {
 	if !f.Defined && f.Linkage != ir.External && f.Linkage != ir.ExternWeak {

@@ -1,8 +1,6 @@
 package bitcode
 
 import (
-	"slices"
-
 	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/llvm/upgrade"
@@ -33,10 +31,17 @@ func (r *Reader) BodyReader(x *ir.Interner) func(*ir.Func) {
 	return (&parser{stream: r.container, Reader: r, x: x}).body
 }
 
+// bitsPerInstruction is on the low side, which leaves room for what legalizing adds.
+const bitsPerInstruction = 56
+
 func (p *parser) body(f *ir.Func) {
 	p.function = function{f: f, list: p.list[:0], ends: p.ends[:0], numbered: p.numbered[:0], args: p.args, attached: p.attached}
 	p.locals, p.localMetadata = append(p.locals[:0], f.Params...), p.localMetadata[:0]
-	p.read(p.heads[f.Index].body(), p.bodyRecord, p.bodyBlock)
+	place := p.heads[f.Index].body()
+	guess := int(place.end-place.start) / bitsPerInstruction
+	f.Reserve(guess, 2*guess)
+	p.list, p.numbered, p.locals = grow.Room(p.list, guess), grow.Room(p.numbered, guess), grow.Room(p.locals, guess)
+	p.read(place, p.bodyRecord, p.bodyBlock)
 
 	if p.blockCount == 0 || uint64(len(p.ends)) != p.blockCount || p.ends[len(p.ends)-1] != len(p.list) {
 		p.malformed("a function's blocks are not those that it declares")
@@ -86,13 +91,13 @@ func (p *parser) symbol() {
 
 func (p *parser) attachment() {
 	if len(p.ops)%2 == 0 {
-		p.f.Attached = append(p.f.Attached, p.attachments(p.ops)...)
+		p.f.Attached = append(p.f.Attached, p.attachments(p.ops, false)...)
 		return
 	}
 	if p.ops[0] >= uint64(len(p.numbered)) {
 		p.malformed("metadata is attached to no instruction")
 	}
-	kept := slices.DeleteFunc(p.attachments(p.ops[1:]), func(a ir.Attachment) bool { return !ir.KeptOnInstructions(a.Kind) })
+	kept := p.attachments(p.ops[1:], true)
 	if v := p.numbered[p.ops[0]]; v != 0 {
 		p.f.Attach(v, kept...)
 	}
@@ -115,8 +120,12 @@ func (p *parser) valueByID(id uint64) ir.Value {
 }
 
 func (p *parser) next() uint64 {
+	at := p.at
+	if uint(at) >= uint(len(p.ops)) {
+		p.tooShort()
+	}
 	p.at++
-	return p.op(p.at - 1)
+	return p.ops[at]
 }
 
 // absolute is the number of the value that an operand counts back to.
@@ -125,12 +134,26 @@ func (p *parser) absolute(relative uint64) uint64 {
 }
 
 // pushValue reads an operand whose type the instruction implies.
-func (p *parser) pushValue() { p.args = append(p.args, p.valueByID(p.absolute(p.next()))) }
+func (p *parser) pushValue() {
+	v := p.relative(p.next())
+	p.args = append(p.args, v)
+}
+
+// relative is the value that an operand counts back to.
+func (p *parser) relative(back uint64) ir.Value {
+	if at := uint64(len(p.locals)) - back; at < uint64(len(p.locals)) && !p.locals[at].IsLiteral() {
+		return p.locals[at]
+	}
+	return p.valueByID(p.absolute(back))
+}
 
 // pushTyped reads an operand, which is followed by its type if it is not defined yet, and returns the type.
 func (p *parser) pushTyped() ir.Type {
-	v := p.valueByID(p.absolute(p.next()))
+	v := p.relative(p.next())
 	p.args = append(p.args, v)
+	if insts := p.f.Insts; int(v) < len(insts) {
+		return insts[v].Type
+	}
 	if v.IsForward() {
 		return p.typ(p.next())
 	}
@@ -216,9 +239,10 @@ func (p *parser) addInstruction() {
 		}
 	}
 	v := p.f.NewInst(&in, p.args)
-	p.list, p.numbered = grow.Append(p.list, v), grow.Append(p.numbered, v)
+	p.list = append(p.list, v)
+	p.numbered = append(p.numbered, v)
 	if in.Type != ir.Void {
-		p.locals = grow.Append(p.locals, v)
+		p.locals = append(p.locals, v)
 	} else if in.Op.IsTerminator() {
 		p.ends = append(p.ends, len(p.list))
 	}
@@ -250,6 +274,10 @@ func (p *parser) debugRecord() {
 	if last := len(p.ends) - 1; last >= 0 && p.ends[last] > p.recordsAt {
 		p.ends[last]++
 	}
-	p.list = slices.Insert(p.list, p.recordsAt, p.f.NewInst(&in, upgrade.DebugOperands(p.x, p.args)))
+	v := p.f.NewInst(&in, upgrade.DebugOperands(p.x, p.args))
+	p.list = append(p.list, v)
+	for i := len(p.list) - 1; i > p.recordsAt; i-- {
+		p.list[i], p.list[i-1] = p.list[i-1], v
+	}
 	p.recordsAt++
 }

@@ -110,7 +110,10 @@ func (p *parser) reference(op uint64) ir.Meta {
 }
 
 func (p *parser) defineNode(kind ir.NodeKind, distinct bool, ops []uint64) {
-	ref := p.awaited[p.nextMetadata()]
+	var ref ir.Meta
+	if len(p.awaited) > 0 {
+		ref = p.awaited[p.nextMetadata()]
+	}
 	if ref == 0 {
 		ref = p.x.ReserveNode()
 	} else {
@@ -159,7 +162,7 @@ func (p *parser) moduleMetadata(name string) {
 	}
 	if p.code == metaGlobalAttachment {
 		if g := p.x.GlobalOf(p.constant(p.op(0))); g != nil {
-			g.Attached = append(g.Attached, p.attachments(p.from(1))...)
+			g.Attached = append(g.Attached, p.attachments(p.from(1), false)...)
 		}
 		return
 	}
@@ -170,11 +173,35 @@ func (p *parser) moduleMetadata(name string) {
 	p.x.Named = append(p.x.Named, named)
 }
 
+type attachmentKind struct {
+	name               string
+	keptOnInstructions bool
+}
+
+// attachmentKind reads the name of one. LLVM numbers them from zero, and has about 40 of its own.
+func (p *parser) attachmentKind() {
+	const usual = 48
+	id, name := p.op(0), textOf(p.from(1))
+	if id > max(usual<<4, uint64(len(p.data))/32) {
+		p.malformed("a kind of metadata has the number %d", id)
+	}
+	if missing := int(id) + 1 - len(p.kinds); missing > 0 {
+		p.kinds = append(p.kinds, make([]attachmentKind, max(usual, missing))...)
+	}
+	p.kinds[id] = attachmentKind{name, ir.KeptOnInstructions(name)}
+}
+
 // attachments reads pairs of kind and node. They are good until the next call.
-func (p *parser) attachments(pairs []uint64) ir.Attachments {
+func (p *parser) attachments(pairs []uint64, onInstruction bool) ir.Attachments {
 	p.attached = p.attached[:0]
 	for ; len(pairs) >= 2; pairs = pairs[2:] {
-		p.attached = append(p.attached, ir.Attachment{Kind: p.kinds[pairs[0]], Node: p.meta(pairs[1])})
+		var kind attachmentKind
+		if pairs[0] < uint64(len(p.kinds)) {
+			kind = p.kinds[pairs[0]]
+		}
+		if node := p.meta(pairs[1]); !onInstruction || kind.keptOnInstructions {
+			p.attached = append(p.attached, ir.Attachment{Kind: kind.name, Node: node})
+		}
 	}
 	return p.attached
 }

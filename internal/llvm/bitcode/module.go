@@ -55,7 +55,7 @@ type Reader struct {
 	// values and metadata are the module's; a function numbers its own on from them.
 	values     []ir.Value
 	metadata   []ir.Value
-	kinds      map[uint64]string
+	kinds      []attachmentKind
 	bundleTags []string
 	scopes     []ir.Scope
 	comdats    []*ir.Comdat
@@ -82,7 +82,7 @@ type parser struct {
 
 // Read reads the module's skeleton into x's module. The IR refers to data, which must not change.
 func Read(x *ir.Interner, data []byte, origin ir.Origin) *Reader {
-	r := &Reader{origin: origin, kinds: map[uint64]string{}}
+	r := &Reader{origin: origin}
 	r.container = stream{data: padded(unwrap(data)), base: origin.Base, shared: map[uint64][]abbrev{}}
 	p := &parser{stream: r.container, Reader: r, x: x}
 	p.module(p.topLevel())
@@ -186,7 +186,7 @@ func (p *parser) moduleBlock(s *skeleton, b block) {
 	case blockAttrLists:
 		p.read(b, func() { s.lists = append(s.lists, append([]uint64(nil), p.ops...)) }, nil)
 	case blockMetadataKinds:
-		p.read(b, func() { p.kinds[p.op(0)] = textOf(p.from(1)) }, nil)
+		p.read(b, p.attachmentKind, nil)
 	case blockBundleTags:
 		p.read(b, func() { p.bundleTags = append(p.bundleTags, textOf(p.ops)) }, nil)
 	case blockSyncScopes:

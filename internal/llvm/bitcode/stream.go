@@ -3,6 +3,7 @@ package bitcode
 import (
 	"encoding/binary"
 	"slices"
+	"unsafe"
 
 	"github.com/llspv/llspv/internal/base/diag"
 )
@@ -64,10 +65,13 @@ func (s *stream) cutOff() {
 }
 
 // window is the next 56 bits or more. Past the end they are zero; each record checks that it did not get there.
-func (s *stream) window() uint64 {
-	// Without a branch for the end, this and fixed are inlined.
-	at := min(s.bit/8, uint64(len(s.data))-wordSize)
-	return binary.LittleEndian.Uint64(s.data[at:]) >> (s.bit - 8*at)
+func (s *stream) window() uint64 { return windowAt(s.data, s.bit) }
+
+func windowAt(data []byte, bit uint64) uint64 {
+	if at := bit / 8; at+wordSize <= uint64(len(data)) {
+		return binary.LittleEndian.Uint64(data[at:at+wordSize]) >> (bit % 8)
+	}
+	return binary.LittleEndian.Uint64(data[len(data)-wordSize:]) >> (bit - 8*uint64(len(data)-wordSize))
 }
 
 const wordSize = 8
@@ -105,35 +109,60 @@ func (s *stream) vbr(width uint) (value uint64) {
 	return 0
 }
 
-// appendVBR6 reads the operands of a record without an abbreviation. Nine pieces fit a window.
+// shortVBR6 takes a number of up to four pieces from a window. For a longer one, the width is zero.
+// Branches beat arithmetic here: records repeat, so the next number's place is known before this one is read.
+func shortVBR6(window uint64) (value, width uint64) {
+	value = window & 31
+	if window&(1<<5) == 0 {
+		return value, 6
+	}
+	value |= window >> 1 & (31 << 5)
+	if window&(1<<11) == 0 {
+		return value, 12
+	}
+	value |= window >> 2 & (31 << 10)
+	if window&(1<<17) == 0 {
+		return value, 18
+	}
+	if window&(1<<23) == 0 {
+		return value | window>>3&(31<<15), 24
+	}
+	return 0, 0
+}
+
+// appendVBR6 reads the operands of a record without an abbreviation.
 func (s *stream) appendVBR6(ops []uint64, count uint64) []uint64 {
 	first := len(ops)
 	ops = slices.Grow(ops, int(count))[:first+int(count)]
-	var value, window uint64
-	var shift, left uint
-	for i := first; i < len(ops); {
-		if left == 0 {
-			window, left = s.window(), 9
+	data, bit, added := s.data, s.bit, ops[first:]
+	for i := range added {
+		value, width := shortVBR6(windowAt(data, bit))
+		if width == 0 {
+			s.bit = bit
+			value = s.vbr(6)
+			width = s.bit - bit
 		}
-		value |= window & 31 << (shift & 63)
-		ops[i] = value
-		if window&32 == 0 {
-			i, value, shift = i+1, 0, 0
-		} else if shift < 60 {
-			shift += 5
-		} else {
-			s.malformed("a number has over 64 bits")
-		}
-		s.bit, window, left = s.bit+6, window>>6, left-1
+		added[i], bit = value, bit+width
 	}
+	s.bit = bit
 	return ops
+}
+
+// vbr6 is vbr for the width that nearly all have.
+func (s *stream) vbr6() uint64 {
+	value, width := shortVBR6(s.window())
+	if width == 0 {
+		return s.vbr(6)
+	}
+	s.bit += width
+	return value
 }
 
 func (s *stream) alignToWord() { s.bit = (s.bit + 31) &^ 31 }
 
 // count reads a length, which the rest of the block must have room for.
 func (s *stream) count(bitsEach uint64) uint64 {
-	n := s.vbr(6)
+	n := s.vbr6()
 	if s.bit > s.end || n > s.end || n*bitsEach > s.end-s.bit {
 		s.cutOff()
 	}
@@ -249,6 +278,7 @@ func (s *stream) appendArray(ops []uint64, element abbrevOp, count uint64) []uin
 	if element == (abbrevOp{encodingVBR, 6}) {
 		return s.appendVBR6(ops, count)
 	}
+	ops = slices.Grow(ops, int(count))
 	for range count {
 		ops = append(ops, s.scalar(element))
 	}
@@ -259,7 +289,7 @@ func (s *stream) record(id uint64) {
 	ops := s.ops[:0]
 	s.blob = nil
 	if id == idUnabbreviated {
-		s.code = s.vbr(6)
+		s.code = s.vbr6()
 		ops = s.appendVBR6(ops, s.count(6))
 	} else if id-idFirstAbbrev >= uint64(len(s.abbrevs)) {
 		s.malformed("abbreviation %d is not defined", id)
@@ -275,7 +305,11 @@ func (s *stream) record(id uint64) {
 			case encodingFixed:
 				ops = append(ops, s.fixed(uint(a[i].value)))
 			case encodingVBR:
-				ops = append(ops, s.vbr(uint(a[i].value)))
+				if a[i].value == 6 {
+					ops = append(ops, s.vbr6())
+				} else {
+					ops = append(ops, s.vbr(uint(a[i].value)))
+				}
 			case encodingArray:
 				i++
 				if a[i].encoding == encodingLiteral {
@@ -315,6 +349,7 @@ func (s *stream) op(i int) uint64 {
 	return s.ops[i]
 }
 
+//go:noinline
 func (s *stream) tooShort() { s.malformed("record %d is too short", s.code) }
 
 // optional is an operand that older producers leave out; then it is zero.
@@ -341,7 +376,7 @@ func bytesOf(ops []uint64) []byte {
 	return text
 }
 
-func textOf(ops []uint64) string { return string(bytesOf(ops)) }
+func textOf(ops []uint64) string { return unsafe.String(unsafe.SliceData(bytesOf(ops)), len(ops)) }
 
 // signed undoes the encoding that moves the sign to the lowest bit.
 func signed(op uint64) int64 {

@@ -1,6 +1,8 @@
 package llparse
 
 import (
+	"math"
+
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/ir"
@@ -46,6 +48,9 @@ func (p *parser) body(f *ir.Func) {
 	p.f, p.dense, p.nextNumber = f, uint64(place.end-place.start+len(place.params)), 0
 	p.byNumber, p.forward, p.blocks = p.byNumber[:0], p.forward[:0], p.blocks[:0]
 	p.byName.clear()
+	guess := (place.end - place.start) / p.bytesPerInstruction()
+	f.Reserve(guess, 2*guess)
+	p.byNumber = grow.Room(p.byNumber, guess)
 	p.unwinding, p.normal, p.isCatchSwitch = upgrade.Unwinding{}, 0, false
 	for i, param := range place.params {
 		p.define(param.name, param.named, param.pos, f.Params[i])
@@ -72,6 +77,14 @@ func (p *parser) body(f *ir.Func) {
 		f.ResolveForward(func(n uint32) ir.Value { return p.forward[n].value })
 	}
 	p.unwinding.Finish(f)
+}
+
+// bytesPerInstruction is on the low side, which leaves room for what legalizing adds.
+func (r *Reader) bytesPerInstruction() int {
+	if r.hasDebugInfo {
+		return 72
+	}
+	return 34
 }
 
 func (p *parser) lookup(n name) ir.Value {
@@ -129,7 +142,13 @@ func (p *parser) value(t ir.Type) ir.Value {
 	if p.peek() != '%' {
 		return p.constant(t)
 	}
-	pos := p.here()
+	start, pos := p.pos, p.here()
+	if number, ok := p.numberAfterSigil(len(p.byNumber)); ok {
+		if v, insts := p.byNumber[number], p.f.Insts; v.IsLocal() && insts[v].Type == t {
+			return v
+		}
+		p.pos = start
+	}
 	n := p.name()
 	v := p.lookup(n)
 	switch {
@@ -216,7 +235,11 @@ func (p *parser) statement() bool {
 	}
 	var result name
 	if c == '%' {
-		result = p.name()
+		if number, ok := p.numberAfterSigil(math.MaxInt32); ok {
+			result.number = uint64(number)
+		} else {
+			result = p.name()
+		}
 		p.expect('=')
 	}
 	p.instruction(&in)
@@ -231,9 +254,13 @@ func (p *parser) statement() bool {
 	}
 	v := p.f.NewInst(&in, p.values)
 	p.f.Attach(v, p.attached...)
-	if in.Type != ir.Void {
+	switch next := uint64(len(p.byNumber)); {
+	case in.Type != ir.Void && c == '%' && result == name{number: next} && next == p.nextNumber && next < p.dense:
+		p.byNumber = append(p.byNumber, v)
+		p.nextNumber++
+	case in.Type != ir.Void:
 		p.define(result, c == '%', in.Pos, v)
-	} else if c == '%' {
+	case c == '%':
 		diag.Fail(in.Pos, "this instruction has no result to name")
 	}
 	return in.Op.IsTerminator() || p.endUnwinding(&in)

@@ -221,6 +221,7 @@ func (p *parser) finishMetadata() {
 		p.defined(use.ref, use.pos)
 	}
 	p.checkReferences()
+	p.hasDebugInfo = hasDebugInfo
 	if hasDebugInfo {
 		p.mergeEqualNodes()
 	}

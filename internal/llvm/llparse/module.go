@@ -23,6 +23,8 @@ type Reader struct {
 	groups  map[uint64]*ir.Attrs
 	bodies  []body    // by function
 	merged  []ir.Meta // by node index: the equal node that stands for it; nil if there are none
+	// hasDebugInfo is whether a numbered node is a compile unit.
+	hasDebugInfo bool
 
 	// The lists below are only for Read.
 	comdats      map[string]*ir.Comdat

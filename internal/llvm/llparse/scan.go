@@ -50,6 +50,20 @@ func (s *scanner) byteAt(i int) byte {
 
 // moveTo goes to the first token at or after i.
 func (s *scanner) moveTo(i int) {
+	// Most tokens come at once or after one space.
+	if src := s.src; uint(i+1) < uint(len(src)) && i >= 0 {
+		if src[i] == ' ' {
+			i++
+		}
+		if classes[src[i]]&(blank|comment) == 0 {
+			s.pos = i
+			return
+		}
+	}
+	s.skipBlanks(i)
+}
+
+func (s *scanner) skipBlanks(i int) {
 	src := s.src
 	for uint(i) < uint(len(src)) {
 		class := classes[src[i]]
@@ -225,6 +239,20 @@ func (n name) spelled(sigil string) string {
 		return sigil + strconv.FormatUint(n.number, 10)
 	}
 	return sigil + n.text
+}
+
+// numberAfterSigil goes past a token such as %12 or !12 if one is next, and the number is below limit.
+func (s *scanner) numberAfterSigil(limit int) (number int, ok bool) {
+	src, start := s.src, s.pos+1
+	i := start
+	for ; uint(i) < uint(len(src)) && isDigit(src[i]); i++ {
+		number = number*10 + int(src[i]-'0')
+	}
+	if uint(i-start-1) >= 9 || number >= limit || uint(i) >= uint(len(src)) || classes[src[i]]&part != 0 {
+		return 0, false
+	}
+	s.moveTo(i)
+	return number, true
 }
 
 // name reads the sigil that is next and the name after it.

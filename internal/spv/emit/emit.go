@@ -78,6 +78,7 @@ type emitter struct {
 	aliasLists                      map[ir.Meta]spirv.ID
 	loopControls                    map[ir.Meta][]spirv.Word
 	nullable                        map[ir.Type]bool
+	steps                           [128]step
 
 	// The function being written.
 	f       *ir.Func

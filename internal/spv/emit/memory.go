@@ -33,8 +33,10 @@ func (e *emitter) access(v ir.Value, in *ir.Inst, args []ir.Value) {
 	e.checkWritable(args[1])
 	t := e.typeOf(args[0])
 	// A pointer is cast in place of the address, which lets a driver keep the variable in a register.
-	if held := e.Info(e.typeOf(args[1])).Elem; e.IsPointer(t) && e.IsPointer(held) && e.Space(held) == e.Space(t) {
-		t = held
+	if e.IsPointer(t) {
+		if held := e.Info(e.typeOf(args[1])).Elem; e.IsPointer(held) && e.Space(held) == e.Space(t) {
+			t = held
+		}
 	}
 	value := e.operandAs(args[0], t)
 	e.w.Emit(spirv.OpStore, e.appendMemoryOperands(append(few[:0], e.address(args[1], t), value), v, in)...)
@@ -61,6 +63,16 @@ func (e *emitter) gep(v ir.Value, in *ir.Inst, args []ir.Value) {
 		diag.Refuse(in.Pos, "this getelementptr has no form in a shader")
 	}
 	elem, indices := in.Elem(), args[1:]
+	var memo *step
+	if len(args) == 2 && args[0].IsLocal() && args[1].IsConst() && !e.untyped {
+		key := stepKey{e.f.Insts[args[0]].Type, in.Type, elem, args[1]}
+		memo = &e.steps[(uint32(key.index)+uint32(key.from)*37)%uint32(len(e.steps))]
+		if memo.operand != 0 && memo.stepKey == key {
+			e.result(v, in, chainOp(true, in.Flags&ir.InBounds != 0, false), e.operand(args[0]), memo.operand)
+			return
+		}
+		*memo = step{stepKey: key}
+	}
 	var few [8]ir.Value
 	if stride := e.Stride(in, args); stride != 0 && !e.untyped {
 		elem, indices = e.retraced(in, args[0], args[1], stride, few[:0])
@@ -83,8 +95,23 @@ func (e *emitter) gep(v ir.Value, in *ir.Inst, args []ir.Value) {
 	if reached := e.Indexed(elem, indices[1:]); reached != e.Info(t).Elem {
 		t = e.pointerLike(args[0], reached)
 	}
+	if memo != nil && len(indices) == 1 && t == in.Type && e.Info(memo.from).Elem == elem {
+		memo.operand = words[1]
+	}
 	e.resultAs(t, v, in, chainOp(true, in.Flags&ir.InBounds != 0, e.untyped), words...)
 }
+
+// step remembers the one index of a GEP by a constant that needed no cast. Optimized code repeats few of them very often.
+type (
+	step struct {
+		stepKey
+		operand spirv.ID
+	}
+	stepKey struct {
+		from, to, elem ir.Type
+		index          ir.Value
+	}
+)
 
 // baseType is the type that an untyped access chain steps over. That may not be a pointer, so a number stands in for one.
 func (e *emitter) baseType(elem ir.Type) spirv.ID {
