@@ -15,6 +15,15 @@ func preferHugePages(size int) {
 	debug.FreeOSMemory() // which also spares the runtime clearing it
 }
 
+// openFile is os.OpenFile without the attempt to poll the file, which takes a dozen system calls.
+func openFile(name string, mode int) (*os.File, error) {
+	descriptor, err := syscall.Open(name, mode|syscall.O_CLOEXEC, 0o666)
+	if err != nil {
+		return os.OpenFile(name, mode, 0o666) // for its retries and its errors
+	}
+	return os.NewFile(uintptr(descriptor), name), nil
+}
+
 func dropPages(mapped []byte) { syscall.Madvise(mapped, syscall.MADV_DONTNEED) }
 
 // allocate gives a new file its blocks at once. Else ext4 writes it out when it replaces another.

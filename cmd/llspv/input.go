@@ -79,7 +79,7 @@ func withInputs(names []string, use func([]contents)) (warnings []*report.Diagno
 func readInput(name string) (c contents, err error) {
 	file := os.Stdin
 	if name != standardStream {
-		file, err = os.Open(name)
+		file, err = openFile(name, os.O_RDONLY)
 		if err != nil {
 			return contents{}, err
 		}

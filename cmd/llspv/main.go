@@ -1,5 +1,8 @@
 // Llspv compiles LLVM IR to SPIR-V. It takes the flags of llc and, called by a name that starts
 // with llvm-spirv, has that tool's defaults. llspv --help lists the flags.
+//
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
 package main
 
 import (
@@ -22,6 +25,11 @@ import (
 )
 
 func main() {
+	work.GrowStack()
+	run()
+}
+
+func run() {
 	var line arguments
 	unread := line.add(os.Args[1:])
 	command, err := flags.Parse(filepath.Base(os.Args[0]), line.words)

@@ -42,7 +42,7 @@ func replace(name string, old fs.FileInfo, leastSize int, write func(io.Writer) 
 	temporary := directory + ".llspv-" + strconv.FormatUint(rand.Uint64(), 36)
 	var file *os.File
 	err := uninterrupted(func() (err error) {
-		file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		file, err = openFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 		if err == nil {
 			unfinished.temporaries.Store(temporary, file)
 		}

@@ -49,13 +49,21 @@ func libraryTable(batches []batch, scratch string) (string, error) {
 	return text, nil
 }
 
-func compileInProcess(files []string) (seconds, allocations, bytes float64, err error) {
-	inputs := make([][]byte, len(files))
+func readFiles(files []string) (contents [][]byte, err error) {
+	contents = make([][]byte, len(files))
 	for i, file := range files {
-		inputs[i], err = os.ReadFile(file)
+		contents[i], err = os.ReadFile(file)
 		if err != nil {
-			return 0, 0, 0, err
+			return nil, err
 		}
+	}
+	return contents, nil
+}
+
+func compileInProcess(files []string) (seconds, allocations, bytes float64, err error) {
+	inputs, err := readFiles(files)
+	if err != nil {
+		return 0, 0, 0, err
 	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

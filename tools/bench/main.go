@@ -59,13 +59,14 @@ func main() {
 	every := flag.Uint("every", 1, "measure only every `N`th file of a set")
 	page := flag.String("page", "docs/performance.md", "the `file` that gets the results; if empty, they are only printed")
 	prepare := flag.Bool("prepare", false, "only make the corpus")
+	profile := flag.String("profile", "", "measure nothing, and write a CPU profile of all sets to this `file`")
 	flag.Parse()
-	if err := run(strings.Split(*names, ","), max(1, int(*every)), *page, *prepare); err != nil {
+	if err := run(strings.Split(*names, ","), max(1, int(*every)), *page, *profile, *prepare); err != nil {
 		log.Fatal("bench: ", err)
 	}
 }
 
-func run(names []string, every int, page string, prepareOnly bool) error {
+func run(names []string, every int, page, profile string, prepareOnly bool) error {
 	if page != "" && !prepareOnly {
 		if _, _, err := splitPage(page); err != nil {
 			return err // now, and not after minutes of measuring
@@ -83,6 +84,9 @@ func run(names []string, every int, page string, prepareOnly bool) error {
 	batches, err := prepare(names, every)
 	if err != nil || prepareOnly {
 		return err
+	}
+	if profile != "" {
+		return writeProfile(profile, batches, linkSets)
 	}
 	scratch, err := os.MkdirTemp("", "llspv-bench")
 	if err != nil {
@@ -137,6 +141,8 @@ type batch struct {
 }
 
 const textForm, bitcodeForm = "text", "bitcode"
+
+const vulkanTriple = "spirv64-unknown-vulkan1.3"
 
 func prepare(names []string, every int) ([]batch, error) {
 	var batches []batch

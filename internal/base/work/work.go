@@ -47,6 +47,7 @@ func Each(workers, count int, task func(worker, i int)) {
 	running.Add(workers)
 	for worker := 1; worker < workers; worker++ {
 		go func() {
+			GrowStack()
 			debug.SetPanicOnFault(catchesFaults)
 			serve(worker)
 		}()
@@ -63,6 +64,20 @@ func Each(workers, count int, task func(worker, i int)) {
 	if first.err != nil {
 		first.err.Raise()
 	}
+}
+
+// GrowStack gives a young goroutine at once the stack that a compile needs. Each later doubling would look up
+// every frame in the binary's tables, and reading those in costs a short process more than the copying.
+func GrowStack() { withLargeFrame(0) }
+
+//go:noinline
+func withLargeFrame(index int) byte {
+	if index == 0 {
+		return 0
+	}
+	var frame [40 << 10]byte
+	frame[index] = 1
+	return frame[index/2]
 }
 
 type failure struct {
