@@ -98,8 +98,8 @@ func (x *Interner) number(kind ConstKind, t Type, bits uint64) Value {
 
 func (x *Interner) scalarConst(kind ConstKind, t Type, bits uint64) Value {
 	key := scalarKey{bits, t, uint32(kind)}
-	x.mu.Lock()
-	defer x.mu.Unlock()
+	x.constLock.Lock()
+	defer x.constLock.Unlock()
 	v, known := x.scalars[key]
 	if !known {
 		c := Const{Kind: kind, Type: t, Bits: bits}
@@ -124,8 +124,8 @@ func (x *Interner) composite(c Const) Value {
 	}
 	diag.Limit(x.Pos, "the nesting depth of a constant", uint64(c.depth), MaxDepth)
 
-	x.mu.Lock()
-	defer x.mu.Unlock()
+	x.constLock.Lock()
+	defer x.constLock.Unlock()
 	v, known := x.composites[string(x.key)]
 	if !known {
 		x.Charge(x.Pos, uint64(len(c.Elems)+len(c.Data))/4)

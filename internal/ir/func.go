@@ -134,7 +134,7 @@ func (f *Func) Operands(v Value) []Value { return f.Args(&f.Insts[v]) }
 // SetOperands gives an instruction another number of operands.
 func (f *Func) SetOperands(v Value, args ...Value) {
 	f.Insts[v].at, f.Insts[v].count = uint32(len(f.pool)), uint32(len(args))
-	f.pool = append(f.pool, args...)
+	f.pool = append(grow.Room(f.pool, len(args)), args...)
 }
 
 // NewInst makes an instruction that is in no block yet.

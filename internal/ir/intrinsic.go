@@ -1,6 +1,10 @@
 package ir
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/byname"
+)
 
 // Intrinsic is one of LLVM's intrinsics, whatever its overloaded types. Zero is none.
 type Intrinsic uint16
@@ -50,12 +54,24 @@ func LookupIntrinsic(function string) Intrinsic {
 			break
 		}
 	}
-	for id := 1; id < len(intrinsics); id++ {
-		if known := intrinsics[id].name; known[0] == name[0] && strings.HasPrefix(name, known) && isOverloadSuffix(name[len(known):]) {
+	// The name ends at the first dot that only types follow.
+	for end := 1; end <= len(name); end++ {
+		if end < len(name) && name[end] != '.' || !isOverloadSuffix(name[end:]) {
+			continue
+		}
+		if id := intrinsicNames.Find(name[:end], eachIntrinsicName, func(id int) bool { return intrinsics[id].name == name[:end] }); id > 0 {
 			return Intrinsic(id)
 		}
 	}
 	return 0
+}
+
+var intrinsicNames byname.Index
+
+func eachIntrinsicName(yield func(int, string) bool) {
+	for id := range Intrinsics {
+		yield(int(id), id.String())
+	}
 }
 
 // markers start the names of intrinsics that do nothing here: there is no patched code,

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/llspv/llspv/internal/base/diag"
 )
@@ -104,6 +105,7 @@ type metadata struct {
 	numbered []Node
 	made     pool[Node]
 	strings  pool[string]
+	lock     sync.Mutex
 }
 
 // nodeRange is a run of nodes that an Interner has reserved.
@@ -153,8 +155,8 @@ func (m *Module) IntOf(ref Meta) uint64 {
 }
 
 func (m *Module) MetaString(s string) Meta {
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	m.metadata.lock.Lock()
+	defer m.metadata.lock.Unlock()
 	return metaString | Meta(m.metadata.strings.add(s))
 }
 
@@ -162,9 +164,9 @@ func (m *Module) MetaString(s string) Meta {
 func (x *Interner) ReserveNode() Meta {
 	if x.freeNodes.next == x.freeNodes.end {
 		const batch = 1 << chunkBits
-		x.mu.Lock()
+		x.metadata.lock.Lock()
 		first := x.metadata.made.reserve(batch)
-		x.mu.Unlock()
+		x.metadata.lock.Unlock()
 		diag.Limit(x.Pos, "the number of metadata nodes", uint64(first), MaxMetaNumber-batch)
 		x.freeNodes = nodeRange{first, first + batch}
 	}

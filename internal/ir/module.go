@@ -30,19 +30,26 @@ type Module struct {
 	// Done cancels the work on the module when it is closed.
 	Done <-chan struct{}
 
-	mu         sync.Mutex
-	types      pool[TypeInfo]
-	simple     map[simpleType]Type
-	compound   map[string]Type
-	sealed     bool
-	consts     pool[Const]
+	types  pool[TypeInfo]
+	consts pool[Const]
+	sealed bool
+	budget uint64
+
+	metadata metadata
+
+	typeLock sync.Mutex
+	simple   map[simpleType]Type
+	compound map[string]Type
+
+	constLock  sync.Mutex
 	scalars    map[scalarKey]Value
 	composites map[string]Value
-	metadata   metadata
-	declared   declarations
-	budget     uint64
-	spent      atomic.Uint64
-	warnings   []*diag.Error
+
+	warningLock sync.Mutex
+	warnings    []*diag.Error
+
+	declared declarations
+	spent    atomic.Uint64
 }
 
 // NewModule makes an empty module for an input of the given size in bytes.
@@ -55,8 +62,8 @@ func NewModule(inputSize int) *Module {
 
 // Warn notes something that the user should know and that does not stop the compile. Any goroutine may call it.
 func (m *Module) Warn(warning *diag.Error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	m.warningLock.Lock()
+	defer m.warningLock.Unlock()
 	m.warnings = append(m.warnings, warning)
 }
 
@@ -138,8 +145,8 @@ func (x *Interner) NewGlobal(name string, space uint32) *Global {
 // MoveGlobal gives g a new address in the given space. Its uses are the caller's to change.
 func (x *Interner) MoveGlobal(g *Global, space uint32) {
 	t := x.Pointer(space)
-	x.mu.Lock()
-	defer x.mu.Unlock()
+	x.constLock.Lock()
+	defer x.constLock.Unlock()
 	g.Value = x.addConst(Const{Kind: ConstGlobal, Type: t, Global: g, Holds: HoldsGlobal})
 }
 

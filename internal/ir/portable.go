@@ -100,12 +100,17 @@ func (m *Module) overloads(id Intrinsic, types []Type) (picked []Type) {
 		return at(int(flag(m.Kind(types[0]) == KindStruct)))
 	}
 	// Otherwise they are the first T of the signature, and each type that it leaves open.
-	pattern := strings.NewReplacer("V", "", ":", "", "{", "", "}", "", "#i", "w").Replace(string(id.Signature()))
+	pattern := strings.Map(func(c rune) rune {
+		if strings.ContainsRune("V:{}#", c) {
+			return -1
+		}
+		return c
+	}, strings.ReplaceAll(string(id.Signature()), "#i", "w"))
 	if id.Signature()[0] == '{' {
 		types = slices.Concat(m.Info(types[0]).Fields, types[1:])
 	}
 	bound := false
-	for place, letter := range strings.ReplaceAll(pattern, "#", "") {
+	for place, letter := range pattern {
 		if isT := strings.ContainsRune("TIFN", letter); isT && !bound || strings.ContainsRune("JGPifxyuph?", letter) {
 			at(place)
 			bound = bound || isT

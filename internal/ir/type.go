@@ -217,8 +217,8 @@ func (x *Interner) simpleType(key simpleType) Type {
 	if entry.key == key {
 		return entry.t
 	}
-	x.mu.Lock()
-	defer x.mu.Unlock()
+	x.typeLock.Lock()
+	defer x.typeLock.Unlock()
 	t, known := x.simple[key]
 	if !known {
 		info := TypeInfo{Kind: key.kind, Elem: key.elem}
@@ -245,8 +245,8 @@ func (x *Interner) compoundType(info TypeInfo) Type {
 	key = appendHandles(appendHandles(key, info.Fields), info.Ints)
 	x.key = append(key, info.Name...)
 
-	x.mu.Lock()
-	defer x.mu.Unlock()
+	x.typeLock.Lock()
+	defer x.typeLock.Unlock()
 	t, known := x.compound[string(x.key)]
 	if !known {
 		made := TypeInfo{Kind: info.Kind, Packed: info.Packed, Variadic: info.Variadic, Elem: info.Elem, Bits: info.Bits,
@@ -329,8 +329,8 @@ func (x *Interner) Struct(packed bool, fields ...Type) Type {
 
 // NamedStruct makes a new, opaque struct.
 func (x *Interner) NamedStruct(name string) Type {
-	x.mu.Lock()
-	defer x.mu.Unlock()
+	x.typeLock.Lock()
+	defer x.typeLock.Unlock()
 	return x.addType(TypeInfo{Kind: KindStruct, Named: true, Opaque: true, Name: name})
 }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/llspv/llspv/internal/base/byname"
 )
 
 // Version is the minor number of SPIR-V 1.x.
@@ -107,13 +109,21 @@ func (s Set) Lookup(name string) *Instruction {
 		name = "Op" + name
 	}
 	table := instructions[s]
-	for i := range table {
-		if table[i].Name == name || slices.Contains(table[i].Aliases, name) {
-			return &table[i]
+	names := func(yield func(int, string) bool) {
+		for i := range table {
+			yield(i, table[i].Name)
+			for _, alias := range table[i].Aliases {
+				yield(i, alias)
+			}
 		}
+	}
+	if i := instructionNames[s].Find(name, names, func(i int) bool { return table[i].Name == name || slices.Contains(table[i].Aliases, name) }); i >= 0 {
+		return &table[i]
 	}
 	return nil
 }
+
+var instructionNames [len(instructions)]byname.Index
 
 // Needs is what must hold for an instruction or enumerant to be used.
 type Needs struct {

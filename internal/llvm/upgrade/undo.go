@@ -11,9 +11,7 @@ import (
 // writer can read them. Intrinsics and debug records become calls of what it declares, a shuffle's lanes
 // become one constant, and inline assembly is wrapped in a Call expression that holds its type.
 func Undo(x *ir.Interner, f *ir.Func) {
-	declare := func(name string, t ir.Type) ir.Value {
-		return x.Declare(name, t, func(made *ir.Func) { made.SPIRFunc = false }).Value
-	}
+	var callees plainCallees
 	var debugCallees [2]ir.Value
 	var scratch []ir.Value
 	for _, b := range f.Order {
@@ -29,22 +27,21 @@ func Undo(x *ir.Interner, f *ir.Func) {
 			case ir.Call:
 				args := f.Args(in)
 				if callee := x.FuncOf(args[0]); callee != nil && callee.Intrinsic != 0 {
-					args[0] = declare(callee.Name, callee.Type)
+					args[0] = declare(x, callee.Name, callee.Type).Value
 				} else if args[0].IsConst() && x.Const(args[0]).Kind == ir.ConstAsm {
 					args[0] = x.Expr(ir.Expr{Op: ir.Call, Elem: in.Elem()}, ir.Ptr, args[0])
 				}
 			case ir.CallIntrinsic:
-				call := x.PortableCall(f, in)
+				callee, args := callees.of(x, f, v)
 				in.Op = ir.Call
-				in.SetElem(call.Type)
-				f.SetOperands(v, slices.Insert(call.Args, 0, declare(call.Name, call.Type))...)
-				if slices.ContainsFunc(call.ParamAttrs, func(a ir.Attrs) bool { return a.Align != 0 }) {
-					f.SetCallSite(v, &ir.CallSite{ParamAttrs: call.ParamAttrs})
-				}
+				in.SetElem(callee.Type)
+				scratch = append(append(scratch[:0], callee.Value), args...)
+				f.SetOperands(v, scratch...)
 			case ir.DbgValue, ir.DbgDeclare:
 				callee := &debugCallees[in.Op-ir.DbgValue]
 				if *callee == 0 {
-					*callee = declare(x.DebugCallee(in.Op))
+					name, t := x.DebugCallee(in.Op)
+					*callee = declare(x, name, t).Value
 				}
 				args := f.Args(in)
 				if args[0].IsConst() {
@@ -68,6 +65,35 @@ func Undo(x *ir.Interner, f *ir.Func) {
 			return in.Loc != 0 || in.Op != ir.Call || !slices.Contains(debugCallees[:], f.Args(in)[0])
 		})
 	}
+}
+
+func declare(x *ir.Interner, name string, t ir.Type) *ir.Func {
+	return x.Declare(name, t, func(made *ir.Func) { made.SPIRFunc = false })
+}
+
+// plainCallees remembers the last declarations for intrinsics whose calls need no other change.
+type plainCallees [8]struct {
+	id     ir.Intrinsic
+	callee *ir.Func
+}
+
+// of is the declaration that the call of an intrinsic names, and its arguments.
+func (c *plainCallees) of(x *ir.Interner, f *ir.Func, v ir.Value) (*ir.Func, []ir.Value) {
+	in := &f.Insts[v]
+	args, known := f.Args(in), &c[int(in.Intrinsic())%len(c)]
+	aligned := in.Align != 0 || in.SourceAlign() != 0
+	if known.id == in.Intrinsic() && !aligned && known.callee.Result == in.Type &&
+		slices.EqualFunc(x.Info(known.callee.Type).Fields, args, func(t ir.Type, arg ir.Value) bool { return t == x.TypeIn(f, arg) }) {
+		return known.callee, args
+	}
+	call := x.PortableCall(f, in)
+	callee := declare(x, call.Name, call.Type)
+	if slices.ContainsFunc(call.ParamAttrs, func(a ir.Attrs) bool { return a.Align != 0 }) {
+		f.SetCallSite(v, &ir.CallSite{ParamAttrs: call.ParamAttrs})
+	} else if slices.Equal(call.Args, args) {
+		known.id, known.callee = in.Intrinsic(), callee
+	}
+	return callee, call.Args
 }
 
 // Mask undoes Shuffle. It overwrites the lanes.

@@ -22,7 +22,10 @@ func (r *reader) call() ir.Value {
 		if f.Intrinsic != 0 {
 			return r.Intrinsic(f.Intrinsic, in.Type, operands[1:]...)
 		}
-		if id := funnelShift(f.Name); id != 0 && r.Fits(id.Signature(), r.F, in.Type, operands[1:]) {
+		if r.lastCallee != f {
+			r.lastCallee, r.lastShift = f, funnelShift(f.Name)
+		}
+		if id := r.lastShift; id != 0 && r.Fits(id.Signature(), r.F, in.Type, operands[1:]) {
 			return r.Intrinsic(id, in.Type, operands[1:]...)
 		}
 		r.expect(len(def.Args) == 2 && r.Kind(r.typ(def.Args[1])) == ir.KindFunc)

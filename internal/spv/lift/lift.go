@@ -68,6 +68,9 @@ type reader struct {
 	body
 	callees map[string]*ir.Func
 	callKey []byte
+	// lastShift is the funnelShift of lastCallee.
+	lastCallee *ir.Func
+	lastShift  ir.Intrinsic
 	// deepest is the depth of the deepest computed operand of the constant at hand.
 	deepest uint16
 }
