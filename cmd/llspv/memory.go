@@ -1,10 +1,12 @@
 package main
 
 import (
+	"runtime"
 	"runtime/debug"
 	"sync"
 
 	"github.com/llspv/llspv/internal/llvm/bitcode"
+	"github.com/llspv/llspv/internal/spirv"
 )
 
 // smallestMapped is the size from which mapping a file is cheaper than reading it.
@@ -15,22 +17,28 @@ var collectorTuned sync.Once
 // heapFor is about the memory that the compile of an input takes.
 func heapFor(input []byte) uint64 {
 	if bitcode.Is(input) {
-		return 30 * uint64(len(input))
+		return 12 * uint64(len(input))
 	}
-	return 6 * uint64(len(input))
+	if spirv.Is(input) {
+		return 6 * uint64(len(input))
+	}
+	return 2 * uint64(len(input))
 }
 
-// tuneCollector puts the heap in huge pages, and lets it grow further between collections: most of what a
-// compile allocates lives until it ends. A small file is done before either would pay.
+// tuneCollector puts the heap in huge pages, starts no collection before the heap has the size expected, and then
+// lets it grow further between them: most of what a compile allocates lives until it ends. A small file is done before any of that would pay.
 func tuneCollector(heap uint64, files int) {
-	const smallestTuned, largestAdvised = 2 << 20, 256 << 20
+	const smallestTuned, largestAdvised = 1 << 20, 256 << 20
+	// The runtime's first goal is its least heap times the percentage.
+	const usualPercent, leastHeap, latestStart = 200, 4 << 20, 160 << 20
 
 	if heap < smallestTuned && files == 1 {
 		return
 	}
 	collectorTuned.Do(func() {
 		debug.SetGCPercent(-1)
-		preferHugePages(int(min(8*heap+smallestTuned, largestAdvised))) // what is not used costs next to nothing
-		debug.SetGCPercent(200)
+		preferHugePages(int(min(24*heap+2*smallestTuned, largestAdvised))) // what is not used costs next to nothing
+		debug.SetGCPercent(max(usualPercent, int(100*min(heap, latestStart)/leastHeap)))
+		runtime.AddCleanup(new([16]byte), func(percent int) { debug.SetGCPercent(percent) }, usualPercent)
 	})
 }

@@ -27,7 +27,7 @@ func writeOutput(name string, leastSize int, alone bool, write func(io.Writer) e
 	if old != nil && !old.Mode().IsRegular() {
 		return writeFile(name, os.O_APPEND, func(file *os.File) error { return write(file) })
 	}
-	const writtenAtOnce = 64 << 10
+	const writtenAtOnce = 4 << 20
 	guardOutputs(alone && leastSize <= writtenAtOnce)
 	err = replace(final, old, leastSize, write)
 	if old != nil && isFixedInPlace(err) {

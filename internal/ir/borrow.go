@@ -12,6 +12,16 @@ func (f *Func) Borrow(spare *Body) {
 	f.lender = spare
 }
 
+// Foresee makes room in the borrowed buffers for about so many instructions, and returns for how many it has.
+// Near the module's longest body it goes there at once, since each step on the way would leave a buffer behind.
+func (f *Func) Foresee(insts, longest int) int {
+	if insts > longest/8 && insts < longest && insts+len(f.Insts) > cap(f.Insts) {
+		insts = longest + longest/64
+	}
+	f.Reserve(insts, 2*insts)
+	return insts
+}
+
 // GiveBack moves f's body to memory of its own, just large enough, if it is still in borrowed buffers.
 func (f *Func) GiveBack() {
 	if f.lender == nil {

@@ -145,8 +145,9 @@ func (b *Builder) Rewrite(f *Func, visit func(v Value, in *Inst) Value) {
 }
 
 func (b *Builder) resolveAll(args []Value) {
+	replaced := b.replaced
 	for i, arg := range args {
-		if int(arg) < len(b.replaced) && b.replaced[arg] != 0 {
+		if int(arg) < len(replaced) && replaced[arg] != 0 {
 			args[i] = b.Resolve(arg)
 		}
 	}

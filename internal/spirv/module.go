@@ -73,13 +73,17 @@ func (m *Module) Reserve() ID {
 
 // intern returns the id of the one declaration with d's words and key.
 func (m *Module) intern(d *Draft) ID {
+	// Numbers that differ in their last bits alone get neighbouring slots, as those of lines come in runs.
+	const run = 8
+	last := uint32(d.code[len(d.code)-1])
 	hash := uint32(d.Key) ^ uint32(d.Key>>32)
-	for _, part := range [...]stream{d.code, d.notes} {
+	for _, part := range [...]stream{d.code[:len(d.code)-1], {Word(last / run)}, d.notes} {
 		for _, w := range part {
 			hash = (hash ^ uint32(w)) * 0x9E3779B1
 			hash ^= hash >> 15
 		}
 	}
+	hash = hash*run + last%run
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	slot := hash & uint32(len(m.slots)-1)

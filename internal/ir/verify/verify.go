@@ -173,7 +173,11 @@ func (v *Verifier) dominates(def, use place) bool {
 }
 
 func (v *Verifier) operands(use place, in *ir.Inst, args []ir.Value) {
+	places := v.places
 	for _, arg := range args {
+		if int(arg) < len(places) && places[arg].block == use.block && places[arg].index-1 < use.index-1 {
+			continue
+		}
 		if arg.IsConst() {
 			if v.Const(arg).Holds&ir.HoldsExpr != 0 {
 				v.constant(arg)

@@ -32,14 +32,18 @@ func (r *Reader) BodyReader(x *ir.Interner) func(*ir.Func) {
 }
 
 // bitsPerInstruction is on the low side, which leaves room for what legalizing adds.
-const bitsPerInstruction = 56
+func (r *Reader) bitsPerInstruction() int {
+	if r.hasDebugInfo {
+		return 80
+	}
+	return 56
+}
 
 func (p *parser) body(f *ir.Func) {
 	p.function = function{f: f, list: p.list[:0], ends: p.ends[:0], numbered: p.numbered[:0], args: p.args, attached: p.attached}
 	p.locals, p.localMetadata = append(p.locals[:0], f.Params...), p.localMetadata[:0]
 	place := p.heads[f.Index].body()
-	guess := int(place.end-place.start) / bitsPerInstruction
-	f.Reserve(guess, 2*guess)
+	guess := f.Foresee(int(place.end-place.start)/p.bitsPerInstruction(), p.longestBody/p.bitsPerInstruction())
 	p.list, p.numbered, p.locals = grow.Room(p.list, guess), grow.Room(p.numbered, guess), grow.Room(p.locals, guess)
 	p.read(place, p.bodyRecord, p.bodyBlock)
 

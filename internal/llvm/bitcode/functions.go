@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"sync"
 
@@ -88,6 +89,9 @@ func (p *parser) nextDefinition(s *skeleton) *head {
 func (p *parser) functionBlock(s *skeleton, b block) {
 	if h := p.nextDefinition(s); h != nil {
 		h.bodyStart, h.bodyEnd, h.bodyWidth = uint32(b.start/32), uint32(b.end/32), uint8(b.width)
+	}
+	if !p.origin.Library {
+		p.longestBody = max(p.longestBody, int(min(b.end-b.start, math.MaxInt32)))
 	}
 }
 

@@ -167,6 +167,7 @@ func (p *parser) moduleMetadata(name string) {
 		return
 	}
 	named := ir.NamedMeta{Name: name}
+	p.hasDebugInfo = p.hasDebugInfo || name == "llvm.dbg.cu"
 	for _, id := range p.ops {
 		named.Nodes = append(named.Nodes, p.reference(id+1))
 	}

@@ -61,6 +61,9 @@ type Reader struct {
 	comdats    []*ir.Comdat
 	heads      []head // by function
 	deferred   deferred
+	// longestBody is in bits, and zero for a library, of which few bodies are read.
+	longestBody  int
+	hasDebugInfo bool
 }
 
 // parser is one goroutine's view of the Reader.

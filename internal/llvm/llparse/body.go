@@ -48,8 +48,7 @@ func (p *parser) body(f *ir.Func) {
 	p.f, p.dense, p.nextNumber = f, uint64(place.end-place.start+len(place.params)), 0
 	p.byNumber, p.forward, p.blocks = p.byNumber[:0], p.forward[:0], p.blocks[:0]
 	p.byName.clear()
-	guess := (place.end - place.start) / p.bytesPerInstruction()
-	f.Reserve(guess, 2*guess)
+	guess := f.Foresee((place.end-place.start)/p.bytesPerInstruction(), p.longestBody/p.bytesPerInstruction())
 	p.byNumber = grow.Room(p.byNumber, guess)
 	p.unwinding, p.normal, p.isCatchSwitch = upgrade.Unwinding{}, 0, false
 	for i, param := range place.params {
@@ -288,6 +287,12 @@ func (p *parser) defaultAlign(in *ir.Inst) ir.Align {
 // trailer reads what follows a comma at an instruction's end.
 func (p *parser) trailer(in *ir.Inst) {
 	switch {
+	case in.Op.IsMemory() && p.acceptText("align "):
+		in.Align = p.alignment()
+	case p.acceptText("!dbg "):
+		in.Loc = p.f.NewLoc(p.x.LocOf(p.metadata()))
+	case p.acceptText("!tbaa "):
+		p.metadata()
 	case p.peek() == '!':
 		switch kind, node := p.attachmentKind(), p.metadata(); {
 		case kind == "dbg":
@@ -308,8 +313,11 @@ func (p *parser) trailer(in *ir.Inst) {
 
 func (p *parser) debugRecord(in *ir.Inst) {
 	p.pos++
-	kind := p.word()
-	p.expect('(')
+	kind := "dbg_value"
+	if !p.acceptText("dbg_value(") {
+		kind = p.word()
+		p.expect('(')
+	}
 	switch kind {
 	case "dbg_value", "dbg_assign", "dbg_declare_value":
 		in.Op = ir.DbgValue

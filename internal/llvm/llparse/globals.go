@@ -224,6 +224,7 @@ func (p *parser) function(defined bool) {
 			p.expected("'{' and the function's body")
 		}
 		place.start, place.end = p.pos+1, p.bodyEnd(p.pos)
+		p.longestBody = max(p.longestBody, place.end-place.start)
 		p.moveTo(place.end + 1)
 	}
 	p.bodies = append(p.bodies, place)

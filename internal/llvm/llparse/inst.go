@@ -10,6 +10,9 @@ import (
 
 // instruction reads all but the result's name and what follows in trailers. The operands go to p.values.
 func (p *parser) instruction(in *ir.Inst) {
+	if p.commonInstruction(in) {
+		return
+	}
 	word := p.peekWord()
 	in.Op = opcode(word)
 	if in.Op == 0 {
@@ -52,6 +55,25 @@ func (p *parser) instruction(in *ir.Inst) {
 	default:
 		p.memory(in)
 	}
+}
+
+// commonInstruction reads one that starts in one of the ways that make up most of optimized code, word for word.
+func (p *parser) commonInstruction(in *ir.Inst) bool {
+	switch {
+	case p.acceptText("getelementptr inbounds nuw i8, "):
+		in.Op, in.Flags = ir.GEP, ir.InBounds
+		p.gepOperands(in, ir.I8, false)
+	case p.acceptText("load i32, "):
+		in.Op, in.Type = ir.Load, ir.I32
+		p.pushTyped(false)
+	case p.acceptText("tail call "):
+		in.Op = ir.Call
+		p.modifiers(in)
+		p.callOperands(in)
+	default:
+		return false
+	}
+	return true
 }
 
 // modifiers reads the flags and the predicate after an opcode.
@@ -144,7 +166,9 @@ func (p *parser) more() bool {
 // operands reads those of an operation that can also be a constant expression, and sets its type.
 func (p *parser) operands(in *ir.Inst, constant bool) {
 	if in.Op == ir.GEP {
-		p.gep(in, constant)
+		elem := p.typ()
+		p.expect(',')
+		p.gepOperands(in, elem, constant)
 		return
 	}
 	first := p.pushTyped(constant)
@@ -199,9 +223,9 @@ func (p *parser) path(t ir.Type) ir.Type {
 	return member
 }
 
-func (p *parser) gep(in *ir.Inst, constant bool) {
-	in.SetElem(p.typ())
-	in.Type = p.pushNext(constant)
+func (p *parser) gepOperands(in *ir.Inst, elem ir.Type, constant bool) {
+	in.SetElem(elem)
+	in.Type = p.pushTyped(constant)
 	for p.more() {
 		if constant {
 			p.acceptWord("inrange")

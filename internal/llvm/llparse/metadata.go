@@ -42,10 +42,15 @@ func (p *parser) namedMetadata() {
 	p.x.Named = append(p.x.Named, named)
 }
 
-// nodeNumber reads !N. The limit keeps the table of nodes in proportion to the input.
+// nodeNumber reads !N.
 func (p *parser) nodeNumber() uint32 {
-	p.pos++
-	return uint32(p.atMost("the number of a metadata node", min(p.nodes.Room(), 1<<20+uint64(len(p.src))/8)))
+	number, ok := p.numberAfterSigil(int(p.nodeLimit))
+	if !ok {
+		p.pos++
+		number = int(p.atMost("the number of a metadata node", uint64(p.nodeLimit)))
+	}
+	p.highestNode = max(p.highestNode, uint32(number))
+	return uint32(number)
 }
 
 // metadata reads a reference, a string, a node in place, or a constant with its type.
@@ -74,6 +79,8 @@ func (p *parser) reference() ir.Meta {
 	pos := p.here()
 	ref := p.nodes.Numbered(p.nodeNumber())
 	switch {
+	case p.f != nil && p.allNumbered && p.nodes.HasNumbered(ref):
+		return p.canonical(ref)
 	case p.f != nil:
 		return p.canonical(p.defined(ref, pos))
 	case p.depth == 0:
@@ -96,9 +103,13 @@ func (p *parser) isMissing(ref ir.Meta) bool {
 
 // sharedExpression reads a DIExpression. They are written in place and few differ, so each text is parsed once.
 func (p *parser) sharedExpression() ir.Meta {
+	if p.lastExpression != "" && p.acceptText(p.lastExpression) {
+		return p.lastExpressionRef
+	}
 	text := p.src[p.pos : p.pos+strings.IndexByte(p.src[p.pos:], ')')+1]
 	ref, known := p.expressions[text]
 	if known && text != "" {
+		p.lastExpression, p.lastExpressionRef = text, ref
 		p.skip(text)
 		return ref
 	}
@@ -163,6 +174,7 @@ func (p *parser) definitionsInParallel(count int) {
 	type chunk struct {
 		start, reached int
 		definitions    []definition
+		highestNode    uint32
 	}
 	chunks := make([]chunk, count+1)
 	chunks[0].start, chunks[count].start = p.pos, len(p.src)
@@ -187,6 +199,7 @@ func (p *parser) definitionsInParallel(count int) {
 				c.reached = q.pos
 			}
 		})
+		c.highestNode = q.highestNode
 		if stopped != nil {
 			parsers[worker] = nil
 		}
@@ -195,13 +208,14 @@ func (p *parser) definitionsInParallel(count int) {
 		if c.start != p.pos {
 			break
 		}
-		p.definitions, p.pos = append(p.definitions, c.definitions), c.reached
+		p.definitions, p.pos, p.highestNode = append(p.definitions, c.definitions), c.reached, max(p.highestNode, c.highestNode)
 	}
 }
 
 func (p *parser) finishMetadata() {
-	count, hasDebugInfo := uint32(0), false
+	count, defined, hasDebugInfo := uint32(0), 0, false
 	for _, list := range p.definitions {
+		defined += len(list)
 		for i := range list {
 			count, hasDebugInfo = max(count, list[i].number+1), hasDebugInfo || list[i].node.Kind == ir.DICompileUnit
 		}
@@ -220,8 +234,10 @@ func (p *parser) finishMetadata() {
 	for _, use := range p.nodeUses {
 		p.defined(use.ref, use.pos)
 	}
-	p.checkReferences()
-	p.hasDebugInfo = hasDebugInfo
+	p.allNumbered, p.hasDebugInfo = defined == int(count), hasDebugInfo
+	if !p.allNumbered || p.highestNode >= count {
+		p.checkReferences()
+	}
 	if hasDebugInfo {
 		p.mergeEqualNodes()
 	}

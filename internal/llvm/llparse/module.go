@@ -13,18 +13,19 @@ import (
 
 // Reader holds what the bodies refer to. It does not change after Read.
 type Reader struct {
-	input   string
-	origin  ir.Origin
-	nodes   ir.NodeSpan
-	workers int
-	layout  ir.Layout
-	types   nameTable[*typeEntry]
-	globals nameTable[*globalEntry]
-	groups  map[uint64]*ir.Attrs
-	bodies  []body    // by function
-	merged  []ir.Meta // by node index: the equal node that stands for it; nil if there are none
-	// hasDebugInfo is whether a numbered node is a compile unit.
-	hasDebugInfo bool
+	input       string
+	origin      ir.Origin
+	nodes       ir.NodeSpan
+	workers     int
+	layout      ir.Layout
+	types       nameTable[*typeEntry]
+	globals     nameTable[*globalEntry]
+	groups      map[uint64]*ir.Attrs
+	bodies      []body    // by function
+	merged      []ir.Meta // by node index: the equal node that stands for it; nil if there are none
+	longestBody int       // in bytes
+	// hasDebugInfo is whether a numbered node is a compile unit, and allNumbered whether the nodes' numbers have no gap.
+	hasDebugInfo, allNumbered bool
 
 	// The lists below are only for Read.
 	comdats      map[string]*ir.Comdat
@@ -32,6 +33,7 @@ type Reader struct {
 	nodeUses     []nodeUse
 	definitions  [][]definition
 	speculations int
+	plain        []bool // by stretch
 }
 
 type typeEntry struct {
@@ -84,17 +86,25 @@ type parser struct {
 	paramAttrs  []ir.Attrs
 	params      []param
 	expressions map[string]ir.Meta // by their text
-	intrinsics  map[undeclaredKey]ir.Value
+	// lastExpression is the text of lastExpressionRef.
+	lastExpression    string
+	lastExpressionRef ir.Meta
+	// nodeLimit is the largest number of a node, and highestNode the largest that this parser has met.
+	nodeLimit, highestNode uint32
+	intrinsics             map[undeclaredKey]ir.Value
 	locals
 }
 
 func (r *Reader) newParser(x *ir.Interner, frozen bool) *parser {
-	return &parser{scanner: scanner{src: r.input, base: r.origin.Base}, Reader: r, x: x, frozen: frozen}
+	return &parser{scanner: scanner{src: r.input, base: r.origin.Base}, Reader: r, x: x, frozen: frozen,
+		// The limit keeps the table of nodes in proportion to the input.
+		nodeLimit: uint32(min(r.nodes.Room(), 1<<20+uint64(len(r.input))/8))}
 }
 
 // Read reads the module's skeleton into x's module. The IR refers to src, which must not change.
 func Read(x *ir.Interner, src string, origin ir.Origin, workers int) *Reader {
 	r := &Reader{input: src, origin: origin, nodes: x.StartNodes(), workers: workers, groups: map[uint64]*ir.Attrs{}}
+	r.plain = findPlainStretches(src, workers)
 	p := r.newParser(x, false)
 	p.moveTo(len(src) - len(strings.TrimPrefix(src, "\uFEFF")))
 	for count := 0; p.pos < len(src); count++ {

@@ -17,7 +17,9 @@ func (p *parser) node() ir.Node {
 	distinct := p.peek() == 'd' && p.acceptWord("distinct")
 	p.expect('!')
 	kind := ir.Tuple
-	if p.accept('{') {
+	if p.plainLocation() {
+		kind = ir.DILocation
+	} else if p.accept('{') {
 		p.list('}', func() {
 			element := p.metadata()
 			p.ops = append(p.ops, uint64(element))
@@ -34,6 +36,29 @@ func (p *parser) node() ir.Node {
 	n.Pos, p.ops = pos, p.ops[:mark]
 	p.depth--
 	return n
+}
+
+// plainLocation reads a DILocation that is spelled as LLVM prints it, as nine nodes in ten are. Else it reads nothing.
+func (p *parser) plainLocation() bool {
+	start, mark := p.pos, len(p.ops)
+	number := func(f ir.Field) bool {
+		value, end, ok := p.digits(p.pos)
+		p.ops, p.pos = ir.AppendField(p.ops, f, value), end
+		return ok
+	}
+	reference := func(f ir.Field) bool {
+		if p.peek() != '!' || !isDigit(p.byteAt(p.pos+1)) {
+			return false
+		}
+		p.ops = ir.AppendField(p.ops, f, uint64(p.reference()))
+		return true
+	}
+	if p.acceptText("DILocation(line: ") && number(ir.FieldLine) && (!p.acceptText(", column: ") || number(ir.FieldColumn)) &&
+		p.acceptText(", scope: ") && reference(ir.FieldScope) && (!p.acceptText(", inlinedAt: ") || reference(ir.FieldInlinedAt)) && p.accept(')') {
+		return true
+	}
+	p.pos, p.ops = start, p.ops[:mark]
+	return false
 }
 
 func (p *parser) nodeKind() ir.NodeKind {

@@ -156,6 +156,15 @@ func (s *scanner) acceptWord(word string) bool {
 	return true
 }
 
+// acceptText goes past several tokens at once, if they are spelled as LLVM prints them. They must end where a token does.
+func (s *scanner) acceptText(text string) bool {
+	if !strings.HasPrefix(s.src[s.pos:], text) {
+		return false
+	}
+	s.moveTo(s.pos + len(text))
+	return true
+}
+
 func (s *scanner) expectWord(word string) {
 	if !s.acceptWord(word) {
 		s.expected("'" + word + "'")
@@ -302,52 +311,6 @@ func (s *scanner) skipGroup() {
 		s.moveTo(s.pos + 1)
 		if depth <= 0 {
 			return
-		}
-	}
-}
-
-// bodyEnd finds the brace that closes the one at open, without reading tokens. Most of a module is
-// bodies, and few of their lines hold anything that matters here, so it jumps between those with IndexByte.
-func (s *scanner) bodyEnd(open int) int {
-	const marks = "}{\"/"
-	src := s.src
-	// next is the place of each mark, or, if it has not been met, how far the search for it got.
-	var next [len(marks)]int
-	depth, at := 1, open+1
-	for {
-		nearest := len(src)
-		for i := range next {
-			next[i] = max(next[i], at)
-			if next[i] < nearest && src[next[i]] != marks[i] {
-				if found := strings.IndexByte(src[next[i]:nearest], marks[i]); found >= 0 {
-					next[i] += found
-				} else {
-					next[i] = nearest
-				}
-			}
-			nearest = min(nearest, next[i])
-		}
-		if nearest == len(src) {
-			diag.Fail(s.at(open), "this function's body does not end")
-		}
-		line := at + strings.LastIndexAny(src[at:nearest], "\n\r") + 1
-		if start := strings.IndexByte(src[line:nearest], ';'); start >= 0 {
-			at = s.afterComment(line + start)
-			continue
-		}
-		at = nearest + 1
-		switch src[nearest] {
-		case '{':
-			depth++
-		case '}':
-			depth--
-			if depth == 0 {
-				return nearest
-			}
-		case '"':
-			at = s.stringEnd(nearest)
-		default:
-			at = max(at, s.afterComment(nearest))
 		}
 	}
 }

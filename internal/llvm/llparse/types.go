@@ -13,14 +13,22 @@ const maxSpace = 1<<24 - 1
 
 func (p *parser) typ() ir.Type {
 	// Most types in a module are these few, with a value right after them.
-	if rest := p.src[p.pos:]; len(rest) > 4 && (rest[4] == '%' || isDigit(rest[4])) {
+	if rest := p.src[p.pos:]; len(rest) > 4 && (rest[4] == '%' || rest[4] == '@' || isDigit(rest[4])) {
 		if t := commonType(rest[:4]); t != 0 {
 			p.pos += 4
 			p.pointee = 0
 			return t
 		}
 	}
-	t, pointee := p.plainType(), ir.Type(0)
+	var t, pointee ir.Type
+	switch {
+	case p.acceptText("ptr addrspace(1)"):
+		t = p.x.Pointer(1)
+	case p.acceptText("<4 x float>"):
+		t = p.x.Vector(4, ir.Float)
+	default:
+		t = p.plainType()
+	}
 	for {
 		switch c := p.peek(); {
 		case c == '(':

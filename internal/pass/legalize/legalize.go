@@ -113,10 +113,15 @@ func (l *Legalizer) Imports(f *ir.Func) bool {
 // Forget must be called when something else has changed the function of the last Run.
 func (l *Legalizer) Forget() { l.subject = nil }
 
-func (l *Legalizer) inType(t ir.Type, pos diag.Pos) (found troubles) {
-	if t.IsStandardInt() || t == ir.Void || t == ir.Ptr || t == ir.Float {
+func (l *Legalizer) inType(t ir.Type, pos diag.Pos) troubles {
+	const alwaysLegal = 1<<ir.Void | 1<<ir.I1 | 1<<ir.I8 | 1<<ir.I16 | 1<<ir.I32 | 1<<ir.I64 | 1<<ir.Float | 1<<ir.Ptr
+	if uint64(alwaysLegal)>>t&1 != 0 {
 		return 0
 	}
+	return l.inTraits(t, pos)
+}
+
+func (l *Legalizer) inTraits(t ir.Type, pos diag.Pos) (found troubles) {
 	traits := l.Info(t).Traits
 	if traits&ir.HasForeign != 0 {
 		diag.Refuse(pos, "%s has no form in SPIR-V", l.TypeName(t))

@@ -25,10 +25,11 @@ type Info struct {
 	m      *ir.Module
 	target *target.Target
 	// set is Core where there are only lines.
-	set      spirv.Set
-	units    []ir.Meta
-	reserved reservations
-	bodies   []body // by ir.Func.Index
+	set   spirv.Set
+	units []ir.Meta
+	// reserved has, by ir.Module.NodeIndex, the ids of the nodes that functions name, and constants those of small numbers.
+	reserved, constants idTable
+	bodies              []body // by ir.Func.Index
 }
 
 // body is what is left of a function once it is written.
@@ -91,7 +92,6 @@ type Writer struct {
 	out *spirv.Writer
 
 	voidType, wordType, undefined spirv.ID
-	constants                     []spirv.ID // by value
 	files                         map[ir.Meta]*file
 	expressions                   map[expressionKey]expression
 	// recent is a cache in front of expressions.

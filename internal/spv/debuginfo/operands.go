@@ -2,7 +2,6 @@ package debuginfo
 
 import (
 	"math"
-	"slices"
 
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
@@ -27,20 +26,20 @@ func (w *Writer) word() spirv.ID {
 
 // constant is an OpConstant of 32 bits. The validator takes no OpConstantNull for a zero.
 func (w *Writer) constant(n uint32) spirv.ID {
-	if int64(n) < int64(len(w.constants)) && w.constants[n] != 0 {
-		return w.constants[n]
-	}
-	var words [2]spirv.Word
-	id := w.out.Declare(spirv.OpConstant, w.word(), spirv.AppendLiteral(words[:0], n)...)
 	// Lines, columns and flags, which are asked for again and again, are small.
-	if n < 1<<17 {
-		if more := int(n) + 1 - len(w.constants); more > 0 {
-			w.constants = slices.Grow(w.constants, more)
-			w.constants = w.constants[:cap(w.constants)]
-		}
-		w.constants[n] = id
+	if n >= 1<<17 {
+		return w.declareConstant(n)
 	}
-	return id
+	slot := w.constants.at(int(n))
+	if slot.Load() == 0 {
+		slot.Store(uint32(w.declareConstant(n)))
+	}
+	return spirv.ID(slot.Load())
+}
+
+func (w *Writer) declareConstant(n uint32) spirv.ID {
+	var words [2]spirv.Word
+	return w.out.Declare(spirv.OpConstant, w.word(), spirv.AppendLiteral(words[:0], n)...)
 }
 
 func (w *Writer) longConstant(n uint64) spirv.ID {

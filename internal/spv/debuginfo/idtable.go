@@ -5,9 +5,8 @@ import (
 	"sync/atomic"
 )
 
-// reservations holds, by ir.Module.NodeIndex, the ids of the nodes that functions name. It grows while it is
-// in use, as some bodies are still read when others are written.
-type reservations struct {
+// idTable is a table of ids that all Writers share. It grows while it is in use.
+type idTable struct {
 	growing sync.Mutex
 	pages   atomic.Pointer[[]*page]
 }
@@ -16,26 +15,26 @@ const pageSize = 1024
 
 type page [pageSize]atomic.Uint32
 
-func (r *reservations) at(index int) *atomic.Uint32 {
+func (t *idTable) at(index int) *atomic.Uint32 {
 	number := uint(index) / pageSize
-	pages := r.pages.Load()
+	pages := t.pages.Load()
 	if pages == nil || number >= uint(len(*pages)) {
-		pages = r.reach(number)
+		pages = t.reach(number)
 	}
 	return &(*pages)[number][uint(index)%pageSize]
 }
 
-func (r *reservations) reach(number uint) *[]*page {
-	r.growing.Lock()
-	defer r.growing.Unlock()
+func (t *idTable) reach(number uint) *[]*page {
+	t.growing.Lock()
+	defer t.growing.Unlock()
 	var pages []*page
-	if known := r.pages.Load(); known != nil {
+	if known := t.pages.Load(); known != nil {
 		pages = *known
 	}
 	// Readers of the old list never look past its length, so its array can be shared.
 	for uint(len(pages)) <= number {
 		pages = append(pages, new(page))
 	}
-	r.pages.Store(&pages)
+	t.pages.Store(&pages)
 	return &pages
 }
