@@ -1,6 +1,7 @@
 package abi
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,8 @@ func (d *demangler) params(name string) (params []Param, complete bool) {
 		d.template = d.templateArguments(0)
 		d.typ(0) // a template's result
 	}
+	const usual = 4
+	params, d.seen = make([]Param, 0, min(usual, len(d.rest))), slices.Grow(d.seen, min(usual, len(d.rest)/2))
 	for d.rest != "" && d.rest != "v" {
 		param, ok := d.typ(0)
 		if !ok {

@@ -27,7 +27,10 @@ func ScalarNamed(name string) (t ir.Type, signed bool) {
 // TypeNamed is a scalar or vector type of OpenCL C, such as uint4, or zero.
 func TypeNamed(x *ir.Interner, name string) (t ir.Type, signed bool) {
 	base := strings.TrimRight(name, "0123456789")
-	lanes, _ := strconv.Atoi(name[len(base):])
+	lanes := 0
+	if base != name {
+		lanes, _ = strconv.Atoi(name[len(base):])
+	}
 	t, signed = ScalarNamed(base)
 	if t == 0 || t == ir.Void || base != name && !ir.StandardLanes(lanes) {
 		return 0, false

@@ -5,6 +5,12 @@ import (
 	"unsafe"
 )
 
+// Empty keeps a spare body's memory, and nothing that it refers to.
+func (b *Body) Empty() {
+	clear(b.Blocks[:cap(b.Blocks)])
+	clear(b.names[:cap(b.names)])
+}
+
 // Borrow moves what f has into a worker's buffers, where its body can grow without making garbage.
 func (f *Func) Borrow(spare *Body) {
 	f.Body = Body{Insts: append(spare.Insts[:0], f.Insts...), Blocks: append(spare.Blocks[:0], f.Blocks...), pool: append(spare.pool[:0], f.pool...),
@@ -44,6 +50,9 @@ func (f *Func) GiveBack() {
 // Its parameters stay.
 func (f *Func) Release() (free []uint32) {
 	kept := Func{Body: Body{Insts: make([]Inst, len(f.Params)+1)}}
+	if len(f.names) > 0 {
+		kept.names = make([]string, 0, len(f.Params))
+	}
 	for i, param := range f.Params {
 		v := Value(i + 1)
 		kept.Insts[v] = f.Insts[param]

@@ -24,6 +24,12 @@ type Builder struct {
 
 func (m *Module) NewBuilder() *Builder { return &Builder{Interner: m.NewInterner()} }
 
+// Reset makes b a new Builder for m, which may be nil, in the memory that it has.
+func (b *Builder) Reset(m *Module) {
+	*b.Interner = Interner{Module: m}
+	*b = Builder{Interner: b.Interner, list: b.list[:0], replaced: b.replaced[:0], tails: b.tails, live: b.live, stack: b.stack}
+}
+
 func (b *Builder) TypeOf(v Value) Type { return b.Module.TypeIn(b.F, v) }
 
 // Def is the instruction that makes v if its op is the one given, or nil. It is good until one is added.

@@ -26,6 +26,11 @@ func hash(name string) uint8 {
 // Find returns the lowest place that has the name, or -1. The table must always yield the same names, by rising place.
 func (x *Index) Find(name string, table iter.Seq2[int, string], has func(place int) bool) int {
 	x.made.Do(func() {
+		count := 0
+		for range table {
+			count++
+		}
+		x.links = make([]link, 0, count)
 		for place, known := range table {
 			first := &x.first[hash(known)]
 			x.links = append(x.links, link{uint16(place), *first})

@@ -23,9 +23,18 @@ func (s *Sets[N]) Add() N {
 // Find is the root of n's set. It halves the path there.
 func (s Sets[N]) Find(n N) N {
 	for ; s[n] != n; n = s[n] {
-		s[n] = s[s[n]]
+		if above := s[s[n]]; above != s[n] {
+			s[n] = above
+		}
 	}
 	return n
+}
+
+// Flatten makes Find write nothing, until the next Merge.
+func (s Sets[N]) Flatten() {
+	for n := range s {
+		s[n] = s.Find(N(n))
+	}
 }
 
 // Merge joins two sets, given by their roots. The first stays the root.

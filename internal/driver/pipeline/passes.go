@@ -40,7 +40,7 @@ var passes = [...]pass{
 	{name: "registers", when: hasRegisters, module: keepInRegisters},
 	{name: "devirtualize", when: devirtualizes, module: devirtualizeCalls},
 	{name: "libc", when: callsLibc, body: expandLibc},
-	{name: "relocate", when: needsRelocation, module: func(c *compilation, w *worker) { w.legalizer.Relocate() }},
+	{name: "relocate", when: needsRelocation, module: relocate},
 	{name: "entries", when: waitsForBodies, module: legalizeEntries},
 	{name: "globals", when: waitsForBodies, module: legalizeGlobals},
 	{when: emitsAsLegalized, module: startEmit},
@@ -197,6 +197,14 @@ func typeHandles(c *compilation, w *worker) {
 	}
 }
 
+func relocate(c *compilation, _ *worker) {
+	crew := make([]*legalize.Legalizer, len(c.crew))
+	for i, w := range c.crew {
+		crew[i] = w.legalizer
+	}
+	legalize.Relocate(crew)
+}
+
 func legalizeEntries(c *compilation, w *worker) {
 	entry.Parameters(w.Builder, c.t)
 	for _, sequence := range c.legal.Sequences {
@@ -248,7 +256,9 @@ func signAll(c *compilation, w *worker) {
 		f.Sign()
 	}
 	for _, w := range c.crew {
-		w.spare = ir.Body{}
+		if w.isLarge() {
+			w.spare, w.wasLarge = ir.Body{}, true
+		}
 	}
 }
 

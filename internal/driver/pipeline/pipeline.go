@@ -19,7 +19,6 @@ import (
 	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/internal/driver/sniff"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/ir/verify"
 	"github.com/llspv/llspv/internal/llvm/bitcode"
 	"github.com/llspv/llspv/internal/llvm/llparse"
 	"github.com/llspv/llspv/internal/pass/adapt"
@@ -97,22 +96,6 @@ type compilation struct {
 // lessons are what an earlier attempt has found out.
 type lessons struct{ hasFunctionPointers, mustWait bool }
 
-// worker is what one goroutine owns.
-type worker struct {
-	*ir.Builder
-	number     int
-	readBody   func(*ir.Func)
-	verifier   *verify.Verifier
-	legalizer  *legalize.Legalizer
-	summarizer pointee.Summarizer
-	uses       link.UseFinder
-	spare      ir.Body
-	// solved is whether the pointees of the last function summarized are known.
-	solved bool
-	// unevicted counts the instructions read since the last Evict.
-	unevicted int
-}
-
 // Compile turns LLVM IR, text or bitcode, into SPIR-V. The input must not change during the call.
 func Compile(ctx context.Context, input []byte, opts *Options) (spirv.Binary, *diag.Error) {
 	return attempt(opts, func(c *compilation) {
@@ -158,6 +141,9 @@ func (c *compilation) outcome(compile func()) (spirv.Binary, *diag.Error) {
 			c.Warn(warning)
 		}
 	}
+	for _, w := range c.crew {
+		w.retire()
+	}
 	return c.binary, nil
 }
 
@@ -177,11 +163,6 @@ func (c *compilation) start(ctx context.Context, size, asText int) {
 	for i := range c.crew {
 		c.crew[i] = c.newWorker(i)
 	}
-}
-
-func (c *compilation) newWorker(number int) *worker {
-	b := c.m.NewBuilder()
-	return &worker{Builder: b, number: number, verifier: verify.New(b.Interner), summarizer: pointee.Summarizer{Interner: b.Interner}}
 }
 
 func (c *compilation) interners() []*ir.Interner {

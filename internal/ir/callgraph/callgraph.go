@@ -116,6 +116,11 @@ const (
 // BottomUp visits what root leads to, callees first, but nothing that an earlier BottomUp has visited.
 // recursive gets each call that closes a cycle, and the calls' chain from root to the caller.
 func (g *Graph) BottomUp(root *ir.Func, visit func(*ir.Func), recursive func(chain []*ir.Func, call Call)) {
+	if len(g.calls[root.Index]) == 0 && g.states[root.Index] == unseen {
+		g.states[root.Index] = done
+		visit(root)
+		return
+	}
 	var chain []*ir.Func
 	for stack := []*ir.Func{root}; len(stack) > 0; {
 		f := stack[len(stack)-1]

@@ -37,6 +37,11 @@ type place struct {
 
 func New(x *ir.Interner) *Verifier { return &Verifier{Interner: x} }
 
+// Reset forgets the module, and keeps the Interner and the tables' memory.
+func (v *Verifier) Reset() {
+	*v = Verifier{Interner: v.Interner, Graph: v.Graph, places: v.places, edges: v.edges, carried: v.carried}
+}
+
 func (v *Verifier) fail(format string, args ...any) { diag.Fail(v.checkedAt, format, args...) }
 
 // Heads checks the variables, the aliases and the functions' heads.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/work"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/pass/unify"
 	"github.com/llspv/llspv/internal/target"
@@ -78,17 +79,23 @@ type stray struct {
 // Relocate moves the variables of address space 0. A constant goes to the constant space, and a function
 // whose pointers mix it with its stack makes a private copy. The others go to the global space,
 // and the pointers that mix them with the stack become generic.
-func (l *Legalizer) Relocate() {
+func Relocate(crew []*Legalizer) {
+	l := crew[0]
 	r := relocation{Legalizer: l, types: map[ir.Type]ir.Type{}, old: map[ir.Value]stray{}}
 	r.classes = unify.Analyze(l.Interner, unify.Options{Memory: true, Builtin: l.IsBuiltin})
 	r.findSources()
 	r.held = l.Pointer(r.spaceOf(r.classes.Memory()))
 
+	r.classes.Settle()
+	workers := make([]relocation, len(crew))
+	for i, own := range crew {
+		workers[i] = r
+		workers[i].Legalizer, workers[i].types = own, map[ir.Type]ir.Type{}
+	}
+
 	// A class is told by a value's type, so all are looked up before any type changes.
 	plans := make([]plan, len(l.Funcs))
-	for i, f := range l.Funcs {
-		plans[i] = r.plan(f)
-	}
+	work.Each(len(crew), len(plans), func(worker, i int) { plans[i] = workers[worker].plan(l.Funcs[i]) })
 	for _, g := range l.Module.Globals {
 		if s, moves := r.old[g.Value]; moves && r.spaceOf(s.class)&^target.Constant == 0 {
 			l.MoveGlobal(g, target.Constant)
@@ -105,9 +112,7 @@ func (l *Legalizer) Relocate() {
 			}
 		}
 	}
-	for i, f := range l.Funcs {
-		r.carryOut(f, &plans[i])
-	}
+	work.Each(len(crew), len(plans), func(worker, i int) { workers[worker].carryOut(l.Funcs[i], &plans[i]) })
 	unify.Resign(l.Interner)
 }
 
@@ -257,6 +262,7 @@ type plan struct {
 
 func (r *relocation) plan(f *ir.Func) plan {
 	c := r.classes
+	r.Pos = f.Pos
 	typeIn := func(class unify.Class, t ir.Type) ir.Type {
 		if t == ir.Ptr {
 			return r.Pointer(r.spaceOf(class))
@@ -282,7 +288,7 @@ func (r *relocation) plan(f *ir.Func) plan {
 }
 
 func (r *relocation) carryOut(f *ir.Func, p *plan) {
-	f.Result = p.result
+	r.Pos, f.Result = f.Pos, p.result
 	for i, param := range f.Params {
 		f.Insts[param].Type = p.values[param]
 		if f.ParamAttrs[i].Pointee != 0 {
@@ -296,6 +302,9 @@ func (r *relocation) carryOut(f *ir.Func, p *plan) {
 	var prologue []ir.Value
 	r.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		for i, arg := range args {
+			if !arg.IsConst() || r.Const(arg).Kind.IsNumber() {
+				continue
+			}
 			wanted := cmp.Or(p.operands[[2]uint32{uint32(v), uint32(i)}], ir.Ptr)
 			s, moved := r.old[arg]
 			if !moved || wanted != ir.Ptr {

@@ -26,6 +26,11 @@ type Summarizer struct {
 	made    Summary
 }
 
+// Reset forgets the module, and keeps the Interner and the tables' memory.
+func (s *Summarizer) Reset() {
+	*s = Summarizer{Interner: s.Interner, of: s.of, unknowns: s.unknowns, offsets: s.offsets, made: Summary{types: s.made.types, open: s.made.open}}
+}
+
 // Summarize takes a legal function or declaration, and types the pointers that need no solving.
 func (s *Summarizer) Summarize(f *ir.Func) Summary {
 	s.survey(f)

@@ -64,6 +64,9 @@ func (c *Classes) Join(a, b Class) {
 	}
 }
 
+// Settle comes after the last Join. Several goroutines can then ask for the classes of values, and of globals that were asked for before.
+func (c *Classes) Settle() { c.sets.Flatten() }
+
 func (c *Classes) Memory() Class { return c.sets.Find(memory) }
 
 // Of is the class of an operand of f, or of a global.

@@ -39,7 +39,6 @@ func (e *emitter) declareConstant(v ir.Value, c *ir.Const) spirv.ID {
 		diag.Fail(e.Pos, "inline assembly can only be called")
 	}
 	t := e.valueType(c.Type)
-	var few [4]spirv.Word
 	switch {
 	case e.IsUndef(v) || c.Kind == ir.ConstZero && !e.hasNull(c.Type):
 		return e.w.Declare(spirv.OpUndef, t)
@@ -50,7 +49,8 @@ func (e *emitter) declareConstant(v ir.Value, c *ir.Const) spirv.ID {
 	case c.Kind == ir.ConstZero || e.t.IsOpenCL() && e.IsZero(v):
 		return e.w.Declare(spirv.OpConstantNull, t)
 	}
-	return e.w.Declare(spirv.OpConstant, t, e.appendNumber(few[:0], c)...)
+	e.number = e.appendNumber(e.number[:0], c)
+	return e.w.Declare(spirv.OpConstant, t, e.number...)
 }
 
 // appendNumber adds an integer or a float as a literal of its type's width.

@@ -89,10 +89,10 @@ type emitter struct {
 	seen    []ir.Value // by block: the last phi that named it
 	joined  map[ir.Value]joinedImage
 	// ended is whether an instruction has ended the block, in place of the unreachable that follows it.
-	ended bool
-	graph cfg.Graph
-	words []spirv.Word
-	debug debugWriter
+	ended         bool
+	graph         cfg.Graph
+	words, number []spirv.Word
+	debug         debugWriter
 }
 
 // New starts the module of the workers' interners. No function may be added afterwards.
