@@ -4,6 +4,7 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
 	"github.com/llspv/llspv/internal/spirv"
+	"github.com/llspv/llspv/internal/target"
 )
 
 // lowerAccess replaces a load, a store or an atomic.
@@ -77,7 +78,12 @@ func (m *module) open(r *root, p *place, a access) cursor {
 		return m.declaredCursor(c)
 	}
 	holder := m.holder(r)
-	v := m.viewOf(holder, m.wordOf(holder, a))
+	word := m.wordOf(holder, a)
+	// One narrow access must not make all others of the buffer go by bytes.
+	if holder.flat && holder.space == target.StorageBuffer && !a.whole && m.device == nil && m.grainOf(c.at.after(r.base), a.t) >= 4 {
+		word = ir.I32
+	}
+	v := m.viewOf(holder, word)
 	c.pointer = v.pointer
 	c.path, c.divergent = m.descriptorPath(holder, p)
 	if !holder.flat {

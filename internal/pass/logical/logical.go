@@ -116,6 +116,7 @@ func Run(workers []Worker, t *target.Target) {
 		m.openShared()
 	}
 	m.shareOut(workers, func(m *module) {
+		m.joinStores()
 		if choosesDescriptors {
 			m.findVarying()
 		}

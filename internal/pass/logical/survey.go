@@ -100,22 +100,30 @@ func (m *module) touch(pointer ir.Value, after int64, a access) {
 		if m.device == nil {
 			m.checkForgery(r, at, a)
 		}
-		switch grain := lowestBit(at.fixed|at.stride, m.shapeOf(a.t, implicit).grain); {
+		switch grain := m.grainOf(at, a.t); {
 		case a.whole && (r.atomic == 0 || r.atomic == a.t || r.space == target.StorageBuffer):
 			r.atomic = a.t
-		case r.space == target.StorageBuffer && m.t.KernelsOnVulkan():
+		case r.space == target.StorageBuffer:
+			if !a.writes && !m.t.KernelsOnVulkan() {
+				grain = max(grain, 2) // the buffer may end in the middle of a word
+			}
 			if m.hasStorage(uint64(grain)) {
 				r.unit = min(r.unit, grain)
+			} else if !r.pinned {
+				r.flat = true
 			}
 		case a.writes && r.shared():
 			r.unit = min(r.unit, grain)
-		case r.space == target.StorageBuffer:
-			r.unit = min(r.unit, max(grain, 2)) // the buffer may end in the middle of a word
 		}
 		if c := m.declaredCursor(cursor{root: r, at: at}); !holder.flat && !holder.pinned {
 			holder.flat = !m.misses(c, a.t) && !m.reachesMembers(c, a.t, a)
 		}
 	}
+}
+
+// grainOf is the size of the largest words that an access of type t covers wholly.
+func (m *module) grainOf(at offset, t ir.Type) int64 {
+	return lowestBit(at.fixed|at.stride, m.shapeOf(t, implicit).grain)
 }
 
 // promisedAlign is what the offset of an access is known to be a multiple of, up to the size of a word.

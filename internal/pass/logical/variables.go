@@ -10,7 +10,7 @@ import (
 	"github.com/llspv/llspv/internal/target"
 )
 
-// view is a variable of a root. Only a flat storage buffer has several: one for each type of its atomics.
+// view is a variable of a root. Only a flat storage buffer has several: of words, of its narrowest accesses, and for each type of its atomics.
 type view struct {
 	word    ir.Type // of a flat root
 	shape   *shape  // nil for an image or a sampler
