@@ -89,6 +89,13 @@ const (
 	opCount
 )
 
+// OpSet has a bit for each Op.
+type OpSet uint64
+
+const AllOps OpSet = 1<<opCount - 1
+
+func (s OpSet) Has(op Op) bool { return s>>(op&63)&1 != 0 }
+
 var opNames = [opCount]string{"", "param", "ret", "br", "br", "switch", "unreachable", "fneg", "add", "sub", "mul",
 	"udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor", "fadd", "fsub", "fmul", "fdiv", "frem",
 	"trunc", "zext", "sext", "fptoui", "fptosi", "uitofp", "sitofp", "fptrunc", "fpext", "ptrtoint", "inttoptr",

@@ -105,6 +105,11 @@ const removed = ^Value(0)
 //
 // f.Order must put each block after its dominators, and does so afterwards.
 func (b *Builder) Rewrite(f *Func, visit func(v Value, in *Inst) Value) {
+	b.RewriteOnly(f, AllOps, visit)
+}
+
+// RewriteOnly is Rewrite that keeps the instructions of other operations without a visit.
+func (b *Builder) RewriteOnly(f *Func, ops OpSet, visit func(v Value, in *Inst) Value) {
 	b.F, b.list = f, b.list[:0]
 	b.replaced = Zeroed(b.replaced, len(f.Insts))
 	b.tails = Zeroed(b.tails, len(f.Blocks))
@@ -116,10 +121,15 @@ func (b *Builder) Rewrite(f *Func, visit func(v Value, in *Inst) Value) {
 		b.Poll()
 		b.Start(block)
 		for _, v := range f.Blocks[block].Insts {
-			in = f.Insts[v]
-			if b.changed && in.Op != Phi {
-				b.resolveAll(f.Args(&in))
+			own := &f.Insts[v]
+			if b.changed && own.Op != Phi {
+				b.resolveAll(f.Args(own))
 			}
+			if !ops.Has(own.Op) {
+				b.list = append(b.list, v)
+				continue
+			}
+			in = *own
 			b.Pos, b.Loc, b.Math = in.Pos, in.Loc, in.Flags&FastMath
 			fresh := Value(len(f.Insts))
 			switch result := visit(v, &in); result {

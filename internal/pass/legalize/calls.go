@@ -11,7 +11,7 @@ import (
 
 // calls lowers the calls of builtins and the loads of built-in variables, and checks the other calls.
 func (l *Legalizer) calls(f *ir.Func) {
-	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteOnly(f, 1<<ir.Call|1<<ir.Load, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		var result ir.Value
 		switch {
 		case in.Op == ir.Call:

@@ -9,7 +9,7 @@ import (
 
 // intrinsics lowers them all, except what later passes of a shader need: resources and convergence tokens.
 func (l *Legalizer) intrinsics(f *ir.Func) {
-	l.rewriteAndTidy(f, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
+	l.rewriteOnly(f, 1<<ir.CallIntrinsic|1<<ir.Converge, func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value {
 		if in.Op != ir.CallIntrinsic {
 			if in.Op == ir.Converge && l.T.IsOpenCL() {
 				return 0

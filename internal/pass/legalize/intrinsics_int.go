@@ -216,7 +216,7 @@ func (l *Legalizer) clamp(x ir.Value, bits uint32, signed bool) ir.Value {
 func (l *Legalizer) funnelShift(left bool, high, low, amount ir.Value) ir.Value {
 	t := l.TypeOf(high)
 	bits := int64(l.Bits(t))
-	switch {
+	switch n, known := l.Unsigned(amount); {
 	case bits == 1 && left:
 		return high
 	case bits == 1:
@@ -226,6 +226,7 @@ func (l *Legalizer) funnelShift(left bool, high, low, amount ir.Value) ir.Value 
 			amount = l.Neg(amount)
 		}
 		return l.Apply(spirv.CLRotate, t, high, amount)
+	case known && n < uint64(bits):
 	case bits&(bits-1) == 0:
 		amount = l.With(ir.And, amount, bits-1)
 	default:

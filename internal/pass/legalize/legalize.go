@@ -91,15 +91,21 @@ func (l *Legalizer) Run(pass *Pass, f *ir.Func) {
 			l.found |= inVariadics
 		}
 	}
-	for ; l.surveyed < len(f.Insts); l.surveyed++ {
-		in := &f.Insts[l.surveyed]
-		l.Pos = in.Pos
-		l.found |= l.survey(f, in, f.Args(in))
+	for i := l.surveyed; i < len(f.Insts); i++ {
+		in := &f.Insts[i]
+		if args := f.Args(in); in.Type != ir.I32 || !in.Op.IsIntBinary() || !l.isPlain(args[0]) || !l.isPlain(args[1]) {
+			l.Pos = in.Pos
+			l.found |= l.survey(f, in, args)
+		}
 	}
+	l.surveyed = len(f.Insts)
 	if l.found&pass.removes != 0 {
 		pass.run(l, f)
 	}
 }
+
+// isPlain reports whether an operand of a legal type needs nothing.
+func (l *Legalizer) isPlain(v ir.Value) bool { return !v.IsConst() || l.Const(v).Holds == 0 }
 
 // Imports reports whether a call of the declaration may stay a call, so that its signature must be legal.
 func (l *Legalizer) Imports(f *ir.Func) bool {
@@ -218,11 +224,15 @@ func (l *Legalizer) inAccess(t ir.Type) troubles {
 
 // rewriteAndTidy is Rewrite for a pass that may leave scaffolding, or end blocks early.
 func (l *Legalizer) rewriteAndTidy(f *ir.Func, visit func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value) {
+	l.rewriteOnly(f, ir.AllOps, visit)
+}
+
+func (l *Legalizer) rewriteOnly(f *ir.Func, ops ir.OpSet, visit func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value) {
 	if len(f.Order) == 0 {
 		return
 	}
 	l.dirty = false
-	l.Rewrite(f, func(v ir.Value, in *ir.Inst) ir.Value { return visit(v, in, f.Args(in)) })
+	l.RewriteOnly(f, ops, func(v ir.Value, in *ir.Inst) ir.Value { return visit(v, in, f.Args(in)) })
 	l.clean(f)
 }
 
