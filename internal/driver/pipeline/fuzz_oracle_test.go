@@ -71,12 +71,16 @@ func (o *oracle) try(input []byte, args []string) *diag.Error {
 	module, failure := compile(o, input, command.Options)
 	o.tried++
 	this := trial{o.seed, input, args}
-	switch {
+	// Checking after each pass also makes all functions wait for one another.
+	command.Options.VerifyEach, command.Options.Workers = false, 2
+	switch hurried, hurriedFailure := compile(o, input, command.Options); {
+	case failure != nil && failure.Kind == diag.Bug:
+		o.report(this, failure.Message+"\n"+failure.Hint)
+	case !bytes.Equal(hurried, module) || fmt.Sprint(hurriedFailure) != fmt.Sprint(failure):
+		o.report(this, fmt.Sprintf("two workers without checks give another module, or %v for %v", hurriedFailure, failure))
 	case failure == nil:
 		o.compiled++
 		o.queue(this, module)
-	case failure.Kind == diag.Bug:
-		o.report(this, failure.Message+"\n"+failure.Hint)
 	}
 	return failure
 }

@@ -185,7 +185,8 @@ func (r dice) flags(shader bool) []string {
 	if r.oneIn(3) {
 		extensions = append(extensions, "+"+pick(r, formChanging).String())
 	}
-	triple := pick(r, []string{"spirv64", "spirv64", "spirv64", "spirv64v1.6", "spirv32", "spirv64v1.0", "spirv32v1.2", "spirv64v1.3"})
+	triple := pick(r, []string{"spirv64", "spirv64", "spirv64", "spirv64v1.6", "spirv32", "spirv64v1.0", "spirv32v1.2", "spirv64v1.3",
+		"spirv64-unknown-vulkan1.3"})
 	if shader {
 		triple = pick(r, []string{"spirv", "spirv", "spirv1.6", "spirv1.6", "spirv1.5", "spirv1.3", "spirv1.0"}) + "-unknown-vulkan1.3"
 	}
