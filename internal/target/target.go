@@ -323,7 +323,7 @@ var storageClasses = [...]spirv.StorageClass{spirv.StorageFunction, spirv.Storag
 
 // IsWritable reports whether an instruction may write through a pointer into the address space.
 func IsWritable(space uint32) bool {
-	return space != Constant && space != Input && space != Uniform && space != PushConstant && space != Code
+	return space != Constant && space != Input && space != Uniform && space != PushConstant && space != Code && space != Text
 }
 
 // Texel is the address space that passes give to a pointer into an image.

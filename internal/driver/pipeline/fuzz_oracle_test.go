@@ -46,7 +46,7 @@ var (
 )
 
 // unjust are the rejections of what the specifications allow, as docs/limits.md lists them.
-var unjust = regexp.MustCompile(`Image Operand Lod can only be used with.*\n.*OpImageWrite|ConstantPipeStorage must appear in a block|Unhandled operand type`)
+var unjust = regexp.MustCompile(`Image Operand Lod can only be used with.*\n.*OpImageWrite|ConstantPipeStorage must appear in a block|Unhandled operand type|Location decoration can only be applied.*\n.*OpUntypedVariableKHR`)
 
 func newOracle(t *testing.T) *oracle {
 	testtool.Need(t, "spirv-val")

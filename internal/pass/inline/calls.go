@@ -20,7 +20,9 @@ import (
 func Module(b *ir.Builder, t *target.Target) {
 	calls := planner{Builder: b, t: t, ofFunc: make([]node, len(b.Funcs)), seen: map[ir.Value]bool{}}
 	for _, g := range b.Globals {
-		calls.keepAddressed(g.Init)
+		if !g.Alias || t.Library && !g.Linkage.IsLocal() {
+			calls.keepAddressed(g.Init)
+		}
 	}
 	for _, f := range b.Funcs {
 		if f.IsEntry() || t.Library && f.Defined && !f.Linkage.IsLocal() && !f.Hidden && f.Linkage != ir.AvailableExternally {

@@ -217,7 +217,7 @@ func (m *module) declaredShape(r *root) *shape {
 		r.declared = m.shapeOf(m.Vector(4, r.image.Sampled), implicit)
 	case r.layout().isExplicit():
 		r.declared = m.blockShape(r.content, r.layout(), r.blockFlags())
-		r.flat = r.flat || r.space == target.Uniform && !r.declared.opaque && !m.isStandardUniform(r.declared)
+		r.flat = r.flat || !r.declared.opaque && (r.declared.misaligned || r.space == target.Uniform && !m.isStandardUniform(r.declared))
 	case m.isBoolInput(r):
 		size := int64(m.Info(r.content).Size)
 		r.declared = &shape{t: ir.I1, size: size, widths: size, grain: size}

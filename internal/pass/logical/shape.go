@@ -28,6 +28,8 @@ type shape struct {
 	fields         []field
 	// widths has the size of each scalar inside as a bit, and grain divides all their sizes and offsets.
 	widths, grain int64
+	// misaligned is set if a scalar inside does not lie at a multiple of its size, which no layout of Vulkan allows.
+	misaligned bool
 	// opaque is set if there is a type of inline SPIR-V inside, whose bytes cannot be seen.
 	opaque bool
 	// reference is set for the two words of a pointer or a handle.
@@ -149,7 +151,7 @@ func (m *module) arrayShape(elem *shape, length, stride int64, l layout) shape {
 		return shape{}
 	}
 	s := shape{size: length * stride, elem: elem, length: length, stride: stride, widths: elem.widths,
-		grain: lowestBit(stride, elem.grain), opaque: elem.opaque, wide: elem.wide}
+		grain: lowestBit(stride, elem.grain), opaque: elem.opaque, wide: elem.wide, misaligned: elem.isMisalignedAt(stride)}
 	if !l.isExplicit() {
 		s.t = m.Array(uint64(length), elem.t)
 		return s
@@ -159,6 +161,10 @@ func (m *module) arrayShape(elem *shape, length, stride int64, l layout) shape {
 	}
 	s.t = m.Target(abi.ArrayType, []ir.Type{elem.t}, m.asWord(length), m.asWord(stride))
 	return s
+}
+
+func (s *shape) isMisalignedAt(offset int64) bool {
+	return s.misaligned || s.widths >= 2*lowestBit(offset, 8)
 }
 
 func (m *module) runtimeArray(elem *shape) *shape {
@@ -226,7 +232,7 @@ func (m *module) joined(fields []field, size int64, l layout, flags uint32) *sha
 	for i, f := range fields {
 		types[i], ints = f.t, append(ints, m.asWord(f.offset))
 		s.widths, s.grain, s.opaque = s.widths|f.widths, lowestBit(f.offset|f.grain, s.grain), s.opaque || f.opaque
-		s.wide = s.wide || f.wide
+		s.wide, s.misaligned = s.wide || f.wide, s.misaligned || f.isMisalignedAt(f.offset)
 	}
 	s.t = m.Target(abi.StructType, types, ints...)
 	if !l.isExplicit() {

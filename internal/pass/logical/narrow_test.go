@@ -54,3 +54,26 @@ func TestNarrowStores(t *testing.T) {
 		}
 	}
 }
+
+// TestPackedBuffers has words at offsets that Vulkan allows no member.
+func TestPackedBuffers(t *testing.T) {
+	source := strings.ReplaceAll(shorthand.Replace(`define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+		%h = bind(i32 0, i32 1, i32 0, ptr null)
+		%first = element(%h, i32 0)
+		%second = element(%h, i32 1)
+		%from = getelementptr i8, P %first, i32 2
+		%to = getelementptr i8, P %second, i32 2
+		%n = load i32, P %from, align 1
+		store i32 %n, P %to, align 1
+		ret void
+	}`), "[0 x i32]", "[0 x <{i16, i32}>]")
+	module, err := llspv.Compile(context.Background(), []byte(source), llspv.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	testtool.Validate(t, module, "--target-env", "vulkan1.3", "--scalar-block-layout")
+	got := testtool.Run(t, testtool.VulkanHost(t), testtool.TempFile(t, "packed.spv", module), "storage=131073,3,0")
+	if want := "131073 3 196610"; strings.TrimSpace(got) != want {
+		t.Errorf("the buffer is %s, want %s", got, want)
+	}
+}
