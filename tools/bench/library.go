@@ -18,6 +18,11 @@ import (
 // rounds is how often a process compiles each small file.
 const rounds = 100
 
+const libraryText = `### In a process
+
+One thread gives the small files to [the library](library.md), one after the other. The allocations are Go's.
+`
+
 // libraryTable tells how fast one thread compiles the batches' files through the libraries, one after the other.
 func libraryTable(batches []batch, scratch string) (string, error) {
 	loop := filepath.Join(scratch, "loop")

@@ -101,14 +101,18 @@ func run(names []string, every int, page, profile string, prepareOnly bool) erro
 	if err != nil {
 		return err
 	}
-	var rows []row
+	var rows, otherRows []row
 	for _, b := range batches {
 		log.Printf("measuring %s, %s", b.title, b.form)
 		compared, err := b.compare(llspv, scratch)
 		if err != nil {
 			return err
 		}
-		rows = append(rows, compared...)
+		others, err := b.compareOtherJobs(llspv, scratch)
+		if err != nil {
+			return err
+		}
+		rows, otherRows = append(rows, compared...), append(otherRows, others...)
 	}
 	for _, s := range linkSets {
 		log.Printf("measuring %s", s.title)
@@ -116,15 +120,18 @@ func run(names []string, every int, page, profile string, prepareOnly bool) erro
 		if err != nil {
 			return err
 		}
-		rows = append(rows, compared...)
+		otherRows = append(otherRows, compared...)
 	}
 	results := table(rows) + "\n" + setting
+	if len(otherRows) > 0 {
+		results += "\n" + otherJobsText + "\n" + table(otherRows)
+	}
 	if small := slices.DeleteFunc(batches, func(b batch) bool { return b.name != "small" }); len(small) > 0 {
 		inProcess, err := libraryTable(small, scratch)
 		if err != nil {
 			return err
 		}
-		results += "\n" + inProcess
+		results += "\n" + libraryText + "\n" + inProcess
 	}
 	fmt.Print(results)
 	if page == "" {
@@ -141,8 +148,6 @@ type batch struct {
 }
 
 const textForm, bitcodeForm = "text", "bitcode"
-
-const vulkanTriple = "spirv64-unknown-vulkan1.3"
 
 func prepare(names []string, every int) ([]batch, error) {
 	var batches []batch
