@@ -44,7 +44,7 @@ func link(command *flags.Command, j job, files []contents, jobs int) (_ spirv.Bi
 	if !hasProgram {
 		return nil, append(messages, usageError(errors.New("an archive gives only what is needed, and nothing is; add an input that uses it, or --export")))
 	}
-	tuneCollector(heap, jobs)
+	tuneCollector(heapOnTarget(heap, command.Triple), jobs)
 	options := command.Options
 	options.Evict = func() {
 		for _, file := range files {

@@ -120,7 +120,7 @@ func compile(command *flags.Command, j job, jobs int) []*report.Diagnostic {
 
 // translate returns the module and its warnings, or nil and the error.
 func translate(command *flags.Command, input contents, jobs int) (_ spirv.Binary, messages []*report.Diagnostic) {
-	tuneCollector(heapFor(input.bytes), jobs)
+	tuneCollector(heapOnTarget(heapFor(input.bytes), command.Triple), jobs)
 	options := command.Options
 	options.Evict = input.evict
 	options.Warn = func(warning *diag.Error) {

@@ -3,6 +3,7 @@ package main
 import (
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	"github.com/llspv/llspv/internal/llvm/bitcode"
@@ -25,12 +26,20 @@ func heapFor(input []byte) uint64 {
 	return 2 * uint64(len(input))
 }
 
+// heapOnTarget corrects heapFor for Vulkan, where inlining and the math library multiply a small input.
+func heapOnTarget(heap uint64, triple string) uint64 {
+	if strings.Contains(triple, "vulkan") {
+		return heap + min(3*heap, 4<<20)
+	}
+	return heap
+}
+
 // tuneCollector puts the heap in huge pages, starts no collection before the heap has the size expected, and then
 // lets it grow further between them: most of what a compile allocates lives until it ends. A small file is done before any of that would pay.
 func tuneCollector(heap uint64, files int) {
 	const smallestTuned, largestAdvised = 1 << 20, 256 << 20
 	// The runtime's first goal is its least heap times the percentage.
-	const usualPercent, leastHeap, latestStart = 200, 4 << 20, 160 << 20
+	const usualPercent, leastHeap, earliestStart, latestStart = 200, 4 << 20, 16 << 20, 160 << 20
 
 	if heap < smallestTuned && files == 1 {
 		return
@@ -38,7 +47,7 @@ func tuneCollector(heap uint64, files int) {
 	collectorTuned.Do(func() {
 		debug.SetGCPercent(-1)
 		preferHugePages(int(min(24*heap+2*smallestTuned, largestAdvised))) // what is not used costs next to nothing
-		debug.SetGCPercent(max(usualPercent, int(100*min(heap, latestStart)/leastHeap)))
+		debug.SetGCPercent(int(100 * min(max(heap, earliestStart), latestStart) / leastHeap))
 		runtime.AddCleanup(new([16]byte), func(percent int) { debug.SetGCPercent(percent) }, usualPercent)
 	})
 }
