@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/ir"
+	"github.com/llspv/llspv/internal/pass/softfloat"
 	"github.com/llspv/llspv/internal/spirv"
 )
 
@@ -93,6 +94,29 @@ func roundedOnce(name string) recipe {
 		return recipe{"F:F", func(c *call) ir.Value { return c.reciprocal(c.args[0]) }}
 	}
 	return recipe{}
+}
+
+// roundedBy is roundedOnce for any rounding mode.
+func roundedBy(name string, rounding ir.Rounding) recipe {
+	nearest := roundedOnce(name)
+	if rounding <= toNearest || nearest.lower == nil {
+		return nearest
+	}
+	if name == "rsqrt" {
+		return recipe{}
+	}
+	return recipe{nearest.signature, func(c *call) ir.Value {
+		directed := softfloat.In(c.Builder, rounding)
+		switch name {
+		case "fma":
+			return directed.FMA(c.args[0], c.args[1], c.args[2])
+		case "sqrt":
+			return directed.Sqrt(c.args[0])
+		case "rcp":
+			return directed.Binary(ir.FDiv, c.Real(c.result, 1), c.args[0])
+		}
+		return directed.Binary(map[string]ir.Op{"add": ir.FAdd, "sub": ir.FSub, "mul": ir.FMul, "div": ir.FDiv}[name], c.args[0], c.args[1])
+	}}
 }
 
 // numberNamed takes the names that NVPTX's intrinsics and libdevice have for types.

@@ -13,13 +13,13 @@ import (
 func libdevice(name string) recipe {
 	if stem, mode, _ := strings.Cut(name, "_r"); len(mode) == 1 && strings.Contains("nzud", mode) {
 		rounding := ir.Rounding(1 + strings.Index("nzud", mode))
-		if r := conversion(stem, rounding); r.lower != nil || rounding != toNearest {
+		if r := conversion(stem, rounding); r.lower != nil {
 			return r
 		}
 		if strings.HasPrefix(stem, "fma") {
-			return roundedOnce("fma")
+			return roundedBy("fma", rounding)
 		}
-		return roundedOnce(stem[min(1, len(stem)):]) // after f or d
+		return roundedBy(stem[min(1, len(stem)):], rounding) // after f or d
 	}
 	switch name {
 	case "half2float":
@@ -175,8 +175,10 @@ func throughVariable(signature ir.Signature, op spirv.Op, lane ir.Type) recipe {
 // ocml finds the recipe of a function of ROCm's math library, by its name after "__ocml_".
 func ocml(name string) recipe {
 	name = name[:max(0, strings.LastIndexByte(name, '_'))] // without the type
-	if stem, ok := strings.CutSuffix(name, "_rte"); ok {
-		return roundedOnce(stem)
+	for mode, suffix := range [...]string{"_rte", "_rtz", "_rtp", "_rtn"} {
+		if stem, ok := strings.CutSuffix(name, suffix); ok {
+			return roundedBy(stem, ir.Rounding(1+mode))
+		}
 	}
 	if mode := slices.Index([]string{"cvtrte_f16", "cvtrtz_f16", "cvtrtp_f16", "cvtrtn_f16"}, name); mode >= 0 {
 		return conversion("f2h", ir.Rounding(1+mode))

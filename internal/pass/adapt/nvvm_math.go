@@ -59,7 +59,7 @@ func (m modifiers) operation(name string) recipe {
 		return r
 	}
 	if m.rounding > toNearest {
-		return recipe{}
+		return roundedBy(name, m.rounding)
 	}
 	switch name {
 	case "add", "sub", "mul", "div", "fma", "rcp", "sqrt":

@@ -17,6 +17,9 @@ func TestNVVMArithmetic(t *testing.T) {
 	t.Parallel()
 	runChecks(t, "nvptx64", nvvmHead, 1, slices.Concat(calls("llvm.nvvm.", `
 		float add.rn.f(float 1.5, float 2.0) = 3.5
+		float add.rp.f(float 16777216.0, float 0.5) = 16777218.0
+		double mul.rm.d(double -3.0, double 0x3FD5555555555556) = 0xBFF0000000000001
+		float rcp.rz.f(float 3.0) = 0x3FD5555540000000
 		float add.rn.sat.f(float 1.5, float 2.0) = 1.0
 		float mul.rn.ftz.f(float 0x36A0000000000000, float 0x47E0000000000000) = 0.0
 		double div.rn.d(double 3.0, double 2.0) = 1.5
@@ -88,6 +91,9 @@ func TestNVVMArithmetic(t *testing.T) {
 		i32 finitef(float 1.0) = 1
 		i32 signbitf(float -0.0) = 1
 		float fmaf_rn(float 2.0, float 3.0, float 1.0) = 7.0
+		float fmaf_rd(float -4097.0, float 4097.0, float 0.0) = -16785410.0
+		double dsqrt_rz(double 2.0) = 0x3FF6A09E667F3BCC
+		double ddiv_ru(double 1.0, double 3.0) = 0x3FD5555555555556
 		double dsub_rn(double 2.0, double 3.0) = -1.0
 		float frsqrt_rn(float 4.0) = ~0.5
 		i32 float2int_ru(float 2.25) = 3

@@ -6,7 +6,6 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/ir"
-	"github.com/llspv/llspv/internal/spirv"
 )
 
 // calls lowers the calls of builtins and the loads of built-in variables, and checks the other calls.
@@ -64,58 +63,6 @@ func (l *Legalizer) checkImportable(intrinsic *ir.Func) {
 	if !allowed {
 		err.WithHint("--spirv-allow-unknown-intrinsics makes it an imported function").Raise()
 	}
-}
-
-const constrainedPrefix = "llvm.experimental.constrained."
-
-// constrained writes the plain operation. A kernel has no floating-point traps, and no dynamic rounding mode.
-func (l *Legalizer) constrained(name string, t ir.Type, args []ir.Value) ir.Value {
-	operation, _, _ := strings.Cut(name, ".")
-	var texts []string
-	var rounding ir.Rounding
-	for len(args) > 0 && args[len(args)-1].IsMeta() {
-		texts = append(texts, l.Text(args[len(args)-1].Meta()))
-		rounding, args = max(rounding, roundingNamed(texts[len(texts)-1])), args[:len(args)-1]
-	}
-	fits := func(s ir.Signature) bool { return l.Fits(s, l.F, t, args) }
-	var result ir.Value
-	for _, op := range [...]ir.Op{ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem, ir.FPToUI, ir.FPToSI, ir.UIToFP, ir.SIToFP, ir.FPTrunc, ir.FPExt} {
-		switch {
-		case op.String() != operation:
-		case op.IsBinary() && fits("F:FF"):
-			result = l.Binary(op, args[0], args[1])
-		case (op == ir.FPToUI || op == ir.FPToSI) && fits("J:F"), (op == ir.UIToFP || op == ir.SIToFP) && fits("G:I"):
-			result = l.Emit(ir.Inst{Op: op, Type: t}, args[0])
-		case (op == ir.FPTrunc || op == ir.FPExt) && fits("G:F") && l.Bits(t) != l.Bits(l.TypeOf(args[0])):
-			result = l.Fit(args[0], t)
-		}
-	}
-	if id := ir.LookupIntrinsic("llvm." + operation); id.IsFloatMath() && fits(id.Signature()) {
-		result = l.Intrinsic(id, t, args...)
-	}
-	if strings.HasPrefix(operation, "fcmp") && len(texts) == 2 && fits("B:FF") && slices.Contains(ir.FloatPredNames[:], texts[1]) {
-		result = l.Compare(ir.Pred(slices.Index(ir.FloatPredNames[:], texts[1])), args[0], args[1])
-	}
-	if result == 0 {
-		diag.Refuse(l.Pos, "llvm.experimental.constrained.%s has no form in SPIR-V with these operands", name)
-	}
-	if rounding > spirv.RoundRTE+1 {
-		// SPIR-V takes a rounding mode on conversions only.
-		converts := operation == "fptrunc" || operation == "sitofp" || operation == "uitofp"
-		if converts && l.T.IsVulkan() {
-			op := map[string]spirv.Op{"fptrunc": spirv.OpFConvert, "sitofp": spirv.OpConvertSToF, "uitofp": spirv.OpConvertUToF}[operation]
-			return l.Converted(op, args[0], t, false, rounding)
-		}
-		if !converts || !result.IsLocal() || l.inType(t, 0)|l.inType(l.TypeOf(args[0]), 0) != 0 {
-			diag.Refuse(l.Pos, "this operation has no form in SPIR-V with a rounding mode other than the default")
-		}
-		l.Decorate(result, spirv.DecorationFPRoundingMode, ir.MetaOf(l.Word(uint32(rounding-1))))
-	}
-	return result
-}
-
-func roundingNamed(name string) ir.Rounding {
-	return ir.Rounding(1 + slices.Index([]string{"round.tonearest", "round.towardzero", "round.upward", "round.downward"}, name))
 }
 
 // loadOfBuiltIn returns zero unless pointer leads, by casts and GEPs, into a global that stands for a built-in.

@@ -59,6 +59,15 @@ func fusedToOdd(x, y, z float64) float64 {
 	return result
 }
 
+func sumTowardZero(format ir.Format, x, y float64) float64 {
+	if math.IsNaN(x - x + y - y) {
+		return x + y
+	}
+	sum, _ := new(big.Float).SetPrec(uint(format.Fraction+1)).SetMode(big.ToZero).Add(big.NewFloat(x), big.NewFloat(y)).Float64()
+	largest := math.Float64frombits(format.Widen(format.Infinity() - 1))
+	return max(-largest, min(sum, largest))
+}
+
 func shaderOperations(t ir.Type) []shaderOperation {
 	fused := fusedToOdd
 	if t == ir.Double {
@@ -68,6 +77,8 @@ func shaderOperations(t ir.Type) []shaderOperation {
 		exactly("%r = frem T %x, %y", func(x, y, _ float64) float64 { return math.Mod(x, y) }),
 		exactly(`%r = call T @llvm.experimental.constrained.frem(T %x, T %z, metadata !"round.tonearest", metadata !"fpexcept.ignore")`,
 			func(x, _, z float64) float64 { return math.Mod(x, z) }),
+		exactly(`%r = call T @llvm.experimental.constrained.fadd(T %x, T %z, metadata !"round.towardzero", metadata !"fpexcept.ignore")`,
+			func(x, _, z float64) float64 { return sumTowardZero(ir.FormatOf(t), x, z) }),
 		exactly("%r = call T @llvm.fma(T %x, T %y, T %z)", fused),
 		exactly("%r = call T @llvm.ldexp(T %x, i32 %n)", func(x, y, _ float64) float64 { return math.Ldexp(x, saturated(y)) }),
 		exactly("%p = call {T, i32} @llvm.frexp(T %x)\n%r = extractvalue {T, i32} %p, 0", func(x, _, _ float64) float64 { f, _ := math.Frexp(x); return f }),
