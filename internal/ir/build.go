@@ -30,6 +30,8 @@ func (b *Builder) Xor(x, y Value) Value { return b.Binary(Xor, x, y) }
 func (b *Builder) Not(x Value) Value    { return b.With(Xor, x, -1) }
 func (b *Builder) Neg(x Value) Value    { return b.Sub(b.Zero(b.TypeOf(x)), x) }
 
+func (b *Builder) NegIf(condition, x Value) Value { return b.Select(condition, b.Neg(x), x) }
+
 func (b *Builder) FNeg(x Value) Value {
 	return b.Emit(Inst{Op: FNeg, Flags: b.Math, Type: b.TypeOf(x)}, x)
 }

@@ -24,7 +24,7 @@ func (l *Legalizer) integerIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value
 		if l.isStandard(t) {
 			return l.Extended(spirv.CLSAbs, t, x)
 		}
-		return l.negateIf(l.isNegative(x), x)
+		return l.NegIf(l.isNegative(x), x)
 	case ir.SMin, ir.SMax, ir.UMin, ir.UMax:
 		return l.extreme(id, x, y)
 	case ir.SCmp:
@@ -67,8 +67,6 @@ func (l *Legalizer) integerIntrinsic(id ir.Intrinsic, t ir.Type, args []ir.Value
 }
 
 func (l *Legalizer) isNegative(x ir.Value) ir.Value { return l.Test(ir.SLT, x, 0) }
-
-func (l *Legalizer) negateIf(condition, x ir.Value) ir.Value { return l.Select(condition, l.Neg(x), x) }
 
 func (l *Legalizer) extreme(id ir.Intrinsic, x, y ir.Value) ir.Value {
 	form, t := extremes[id], l.TypeOf(x)

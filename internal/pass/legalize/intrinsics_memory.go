@@ -185,7 +185,7 @@ func (l *Legalizer) dependenceMask(id ir.Intrinsic, t ir.Type, args []ir.Value) 
 	}
 	distance := l.Resize(l.Sub(l.ToBits(args[1]), l.ToBits(args[0])), l.SizeType(), true)
 	if id == ir.RAWMask {
-		distance = l.negateIf(l.isNegative(distance), distance)
+		distance = l.NegIf(l.isNegative(distance), distance)
 	}
 	lanes := l.With(ir.SDiv, distance, size)
 	all := l.Test(ir.SLE, lanes, 0)

@@ -96,7 +96,7 @@ func (m operation) integerToFloat(x ir.Value, signed bool, mode uint32) ir.Value
 	if signed {
 		negative = m.isNegative(x)
 	}
-	size := m.negateIf(negative, x)
+	size := m.NegIf(negative, x)
 	dropped := m.extreme(ir.SMax, m.Sub(m.Int(t, int64(bits-digits)), m.Fit(m.countBits(ir.Ctlz, size), t)), m.Zero(t))
 	unit := m.Binary(ir.Shl, m.Int(t, 1), dropped)
 	kept := m.And(size, m.Neg(unit))

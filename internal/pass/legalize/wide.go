@@ -27,7 +27,7 @@ func (l *Legalizer) divide(op ir.Op, x, y ir.Value) ir.Value {
 	t := l.TypeOf(x)
 	if op == ir.SDiv || op == ir.SRem {
 		negative := l.isNegative(x)
-		unsigned, dividend, divisor := ir.URem, l.negateIf(negative, x), l.negateIf(l.isNegative(y), y)
+		unsigned, dividend, divisor := ir.URem, l.NegIf(negative, x), l.NegIf(l.isNegative(y), y)
 		if op == ir.SDiv {
 			unsigned = ir.UDiv
 		}
@@ -35,7 +35,7 @@ func (l *Legalizer) divide(op ir.Op, x, y ir.Value) ir.Value {
 		if op == ir.SDiv {
 			negative = l.Xor(negative, l.isNegative(y))
 		}
-		return l.negateIf(negative, result)
+		return l.NegIf(negative, result)
 	}
 	if y.IsConst() {
 		if n := l.Const(y).Big(); n.Sign() > 0 && n.TrailingZeroBits() == uint(n.BitLen()-1) {
@@ -76,7 +76,7 @@ func (l *Legalizer) toWideInteger(x ir.Value, t ir.Type) ir.Value {
 	excess := l.With(ir.Sub, exponent, int64(format.Fraction))
 	down := l.extreme(ir.SMin, l.extreme(ir.SMax, l.Neg(excess), l.Word(0)), l.Word(63))
 	magnitude := l.Binary(ir.Shl, l.Fit(l.Binary(ir.LShr, significand, l.Fit(down, ir.I64)), t), l.Fit(l.extreme(ir.SMax, excess, l.Word(0)), t))
-	return l.negateIf(l.isNegative(bits), magnitude)
+	return l.NegIf(l.isNegative(bits), magnitude)
 }
 
 // fromWideInteger converts the top bits of x, as many as kept, and scales the result. The lowest of those
@@ -85,7 +85,7 @@ func (l *Legalizer) fromWideInteger(x ir.Value, t ir.Type, signed bool, kept uin
 	from := l.TypeOf(x)
 	magnitude := x
 	if signed {
-		magnitude = l.negateIf(l.isNegative(x), x)
+		magnitude = l.NegIf(l.isNegative(x), x)
 	}
 	zeros := l.Fit(l.countBits(ir.Ctlz, magnitude), ir.I32)
 	words := l.TypeOf(zeros)

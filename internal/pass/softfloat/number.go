@@ -9,13 +9,13 @@ type number struct{ negative, significand, exponent ir.Value }
 func (a Arithmetic) width(n number) int64 { return int64(a.b.Bits(a.b.TypeOf(n.significand))) }
 
 // unpack takes a finite x, and gives a significand of that width.
-func (a Arithmetic) unpack(x ir.Value, width uint32) number {
-	b, t := a.b, a.b.TypeOf(x)
-	magnitude, fraction := a.magnitude(x), a.fraction(t)
-	field := a.atLeast(b.With(ir.LShr, magnitude, fraction), 1)
-	significand := b.Sub(magnitude, b.With(ir.Shl, b.With(ir.Sub, field, 1), fraction))
+func (a Arithmetic) unpack(x operand, width uint32) number {
+	b, t := a.b, a.b.TypeOf(x.value)
+	fraction := a.fraction(t)
+	field := a.atLeast(b.With(ir.LShr, x.magnitude, fraction), 1)
+	significand := b.Sub(x.magnitude, b.With(ir.Shl, b.With(ir.Sub, field, 1), fraction))
 	exponent := b.With(ir.Sub, b.Fit(field, b.Like(t, ir.I32)), int64(ir.FormatOf(b.Scalar(t)).Bias())+fraction)
-	return number{b.Test(ir.SLT, b.ToBits(x), 0), b.Fit(significand, b.Like(t, b.IntType(width))), exponent}
+	return number{x.negative, b.Fit(significand, b.Like(t, b.IntType(width))), exponent}
 }
 
 func (a Arithmetic) atLeast(x ir.Value, least int64) ir.Value {
@@ -53,13 +53,12 @@ func (a Arithmetic) sum(x, y number) number {
 	b := a.b
 	x, y = a.normalized(x, a.width(x)-3), a.normalized(y, a.width(y)-3)
 	exponent := b.Intrinsic(ir.SMax, b.TypeOf(x.exponent), x.exponent, y.exponent)
-	signed := func(negative, n ir.Value) ir.Value { return b.Select(negative, b.Neg(n), n) }
-	total := b.Add(signed(x.negative, a.scaledTo(x, exponent)), signed(y.negative, a.scaledTo(y, exponent)))
+	total := b.Add(b.NegIf(x.negative, a.scaledTo(x, exponent)), b.NegIf(y.negative, a.scaledTo(y, exponent)))
 	negative, zeroIsNegative := b.Test(ir.SLT, total, 0), b.And(x.negative, y.negative)
 	if a.mode == Downward {
 		zeroIsNegative = b.Or(x.negative, y.negative)
 	}
-	return number{b.Select(b.Test(ir.EQ, total, 0), zeroIsNegative, negative), signed(negative, total), exponent}
+	return number{b.Select(b.Test(ir.EQ, total, 0), zeroIsNegative, negative), b.NegIf(negative, total), exponent}
 }
 
 // quotient has at least two bits more than a float with that fraction.

@@ -28,14 +28,14 @@ func In(b *ir.Builder, mode ir.Rounding) Arithmetic {
 }
 
 // Binary takes FAdd, FSub, FMul or FDiv.
-func (a Arithmetic) Binary(op ir.Op, x, y ir.Value) ir.Value {
-	b, t := a.b, a.b.TypeOf(x)
-	width := b.Bits(t)
+func (a Arithmetic) Binary(op ir.Op, left, right ir.Value) ir.Value {
+	b, t := a.b, a.b.TypeOf(left)
+	x, y, width := a.classify(left), a.classify(right), b.Bits(t)
 	if op == ir.FMul {
 		width *= 2
 	}
 	m, n := a.unpack(x, width), a.unpack(y, width)
-	special := b.Or(a.isNotFinite(x), a.isNotFinite(y))
+	special := b.Or(x.notFinite, y.notFinite)
 	var exact number
 	switch op {
 	case ir.FSub:
@@ -46,31 +46,31 @@ func (a Arithmetic) Binary(op ir.Op, x, y ir.Value) ir.Value {
 	case ir.FMul:
 		exact = a.product(m, n)
 	default:
-		exact, special = a.quotient(m, n, a.fraction(t)), b.Or(special, a.isZero(y))
+		exact, special = a.quotient(m, n, a.fraction(t)), b.Or(special, y.zero)
 	}
 	return b.Select(special, b.Binary(op, a.standIn(x), a.standIn(y)), a.round(exact, t))
 }
 
-// FMA is x*y+z.
-func (a Arithmetic) FMA(x, y, z ir.Value) ir.Value {
-	b, t := a.b, a.b.TypeOf(x)
-	width := 2 * b.Bits(t)
+// FMA is left*right+addend.
+func (a Arithmetic) FMA(left, right, addend ir.Value) ir.Value {
+	b, t := a.b, a.b.TypeOf(left)
+	x, y, z, width := a.classify(left), a.classify(right), a.classify(addend), 2*b.Bits(t)
 	exact := a.sum(a.product(a.unpack(x, width), a.unpack(y, width)), a.unpack(z, width))
-	special := b.Or(b.Or(a.isNotFinite(x), a.isNotFinite(y)), a.isNotFinite(z))
+	special := b.Or(b.Or(x.notFinite, y.notFinite), z.notFinite)
 	return b.Select(special, b.Binary(ir.FAdd, b.Binary(ir.FMul, a.standIn(x), a.standIn(y)), a.standIn(z)), a.round(exact, t))
 }
 
-func (a Arithmetic) Sqrt(x ir.Value) ir.Value {
-	b, t := a.b, a.b.TypeOf(x)
-	n, format := a.unpack(x, b.Bits(t)), ir.FormatOf(b.Scalar(t))
-	root := b.Select(b.Or(a.isNotFinite(x), a.isZero(x)), x, a.round(a.root(n, a.fraction(t)), t))
-	return b.Select(b.And(n.negative, b.Not(a.isZero(x))), b.FloatBits(t, format.Infinity()|format.QuietBit()), root)
+func (a Arithmetic) Sqrt(radicand ir.Value) ir.Value {
+	b, t := a.b, a.b.TypeOf(radicand)
+	x, format := a.classify(radicand), ir.FormatOf(b.Scalar(t))
+	root := b.Select(b.Or(x.notFinite, x.zero), radicand, a.round(a.root(a.unpack(x, b.Bits(t)), a.fraction(t)), t))
+	return b.Select(b.And(x.negative, b.Not(x.zero)), b.FloatBits(t, format.Infinity()|format.QuietBit()), root)
 }
 
 // Narrow converts a float to a type of fewer bits.
-func (a Arithmetic) Narrow(x ir.Value, t ir.Type) ir.Value {
-	b := a.b
-	return b.Select(a.isNotFinite(x), b.Fit(x, t), a.round(a.unpack(x, b.Bits(b.TypeOf(x))), t))
+func (a Arithmetic) Narrow(wide ir.Value, t ir.Type) ir.Value {
+	b, x := a.b, a.classify(wide)
+	return b.Select(x.notFinite, b.Fit(wide, t), a.round(a.unpack(x, b.Bits(b.TypeOf(wide))), t))
 }
 
 // FromInteger converts an integer to a float.
@@ -78,26 +78,23 @@ func (a Arithmetic) FromInteger(x ir.Value, signed bool, t ir.Type) ir.Value {
 	b := a.b
 	x = b.Resize(x, b.Like(t, b.IntType(max(b.Bits(b.TypeOf(x))+1, b.Bits(t)))), signed)
 	negative := b.Test(ir.SLT, x, 0)
-	return a.round(number{negative, b.Select(negative, b.Neg(x), x), b.Zero(b.Like(t, ir.I32))}, t)
+	return a.round(number{negative, b.NegIf(negative, x), b.Zero(b.Like(t, ir.I32))}, t)
 }
 
 func (a Arithmetic) fraction(t ir.Type) int64 { return int64(ir.FormatOf(a.b.Scalar(t)).Fraction) }
 
-// magnitude is the bits of x without the sign.
-func (a Arithmetic) magnitude(x ir.Value) ir.Value {
-	return a.b.With(ir.And, a.b.ToBits(x), int64(ir.FormatOf(a.b.Scalar(a.b.TypeOf(x))).Sign()-1))
-}
+// operand is a float with its bits less the sign, and the tests on those.
+type operand struct{ value, magnitude, negative, zero, notFinite ir.Value }
 
-func (a Arithmetic) isZero(x ir.Value) ir.Value { return a.b.Test(ir.EQ, a.magnitude(x), 0) }
-
-func (a Arithmetic) isNotFinite(x ir.Value) ir.Value {
-	return a.b.Test(ir.UGE, a.magnitude(x), int64(ir.FormatOf(a.b.Scalar(a.b.TypeOf(x))).Infinity()))
+func (a Arithmetic) classify(x ir.Value) operand {
+	b, bits, format := a.b, a.b.ToBits(x), ir.FormatOf(a.b.Scalar(a.b.TypeOf(x)))
+	magnitude := b.With(ir.And, bits, int64(format.Sign()-1))
+	return operand{x, magnitude, b.Test(ir.SLT, bits, 0), b.Test(ir.EQ, magnitude, 0), b.Test(ir.UGE, magnitude, int64(format.Infinity()))}
 }
 
 // standIn keeps zeros, infinities and NaN, and makes any other number 1 or -1. Where one of the former decides
 // a result, the device's own instruction gives it from these, and has nothing to flush or to overflow.
-func (a Arithmetic) standIn(x ir.Value) ir.Value {
-	b, t := a.b, a.b.TypeOf(x)
-	unit := b.Select(b.Test(ir.SLT, b.ToBits(x), 0), b.Real(t, -1), b.Real(t, 1))
-	return b.Select(b.Or(a.isNotFinite(x), a.isZero(x)), x, unit)
+func (a Arithmetic) standIn(x operand) ir.Value {
+	b, t := a.b, a.b.TypeOf(x.value)
+	return b.Select(b.Or(x.notFinite, x.zero), x.value, b.Select(x.negative, b.Real(t, -1), b.Real(t, 1)))
 }
